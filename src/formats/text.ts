@@ -1,5 +1,4 @@
-import { TextDecoder } from "@exodus/bytes/encoding.js";
-import { getEncoding } from "encoding-sniffer/sniffer";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { NodlingError } from "../core/errors.js";
 import { type ByteChunks, ByteReader } from "./bytes.js";
 
@@ -104,7 +103,7 @@ export function lineAt(name: string, text: string, offset: number): Placed {
 }
 
 async function* decode(name: string, reader: ByteReader): AsyncGenerator<string> {
-  const encoding = getEncoding(await reader.peek(1024), { defaultEncoding: "utf-8" });
+  const encoding = getBOMEncoding(await reader.peek(3)) ?? "utf-8";
   // Node's own decoder makes strings of two bytes a character, which slows everything after it by a quarter.
   const decoder = new TextDecoder(encoding);
   // Valid text may hold the replacement character too: Whisper writes it.

@@ -36,6 +36,7 @@ describe("a table gives the clean result with", () => {
       "spaces after commas": CLEAN.replaceAll(",", ", "),
       "#N/A": CLEAN.replace(",,", ",#N/A,"),
       "a title in Windows-1252": [Buffer.from("Größe\n", "latin1"), Buffer.from(CLEAN)],
+      "a title that names another encoding": `<meta charset=windows-1251>\n${CLEAN}`,
       "accents as a Mac stores them": CLEAN.normalize("NFD"),
       "full-width digits": CLEAN.replace("1.5", "１．５"),
       "UTF-16": [Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
