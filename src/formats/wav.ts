@@ -39,6 +39,8 @@ function fromMuLaw(code: number): number {
 }
 
 const EXTENSIBLE_TAG = 0xfffe;
+/** An extensible header's GUID starts with a format tag only if it goes on like this. Others are vendors' own. */
+const AFTER_TAG_IN_GUID = [0, 0, 0, 0, 0x10, 0, 0x80, 0, 0, 0xaa, 0, 0x38, 0x9b, 0x71];
 const FRAMES_PER_CHUNK = 2 ** 14;
 const SPLIT = "Cut it into shorter files.";
 const EXPORT_AGAIN = "Export the sound again as 16-bit PCM WAV.";
@@ -84,8 +86,11 @@ function statedSize(size: number): number | undefined {
 }
 
 function encodingOf(name: string, format: DataView): Encoding {
-  const isExtensible = format.getUint16(0, true) === EXTENSIBLE_TAG && format.byteLength >= 26;
-  const tag = format.getUint16(isExtensible ? 24 : 0, true);
+  const hasTagInGuid =
+    format.getUint16(0, true) === EXTENSIBLE_TAG &&
+    format.byteLength >= 40 &&
+    AFTER_TAG_IN_GUID.every((byte, at) => format.getUint8(26 + at) === byte);
+  const tag = format.getUint16(hasTagInGuid ? 24 : 0, true);
   const channelCount = format.getUint16(2, true);
   const sampleRate = format.getUint32(4, true);
   const sampleBytes = Math.ceil(format.getUint16(14, true) / 8);

@@ -30,6 +30,28 @@ test.each([0, 0x7ffff000, 0xffffffff])(
   },
 );
 
+/** The same sound as 24 valid bits in 32, under the longer header that names its encoding by a GUID. */
+function extensible(guid) {
+  const header = stereo((bytes) => {
+    bytes.writeUInt32LE(40, 16);
+    bytes.writeUInt16LE(0xfffe, 20);
+    bytes.writeUInt16LE(8, 32);
+    bytes.writeUInt16LE(32, 34);
+    bytes.writeUInt32LE(16, 40);
+  });
+  return Buffer.concat([
+    header.subarray(0, 36),
+    Buffer.from(`1600180003000000${guid}`, "hex"),
+    header.subarray(36, 44),
+    Buffer.from(Int32Array.of(2 ** 30, 2 ** 29, -(2 ** 31), 0).buffer),
+  ]);
+}
+
+test("an extensible header is read if its GUID stands for a format tag, and not if it is a vendor's", async () => {
+  expect(await read(extensible("0100000000001000800000aa00389b71"), 1)).toEqual([0.5, -1]);
+  await expect(read(extensible("01000000123412341234123412341234"))).rejects.toThrow(/unusual encoding/);
+});
+
 const withNaN = stereo((bytes) => {
   bytes.writeUInt16LE(3, 20);
   bytes.writeUInt16LE(32, 34);
