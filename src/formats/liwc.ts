@@ -14,6 +14,9 @@ const LIWC_NAMES: Record<WordCategory, string[]> = {
   future: ["focusfuture"],
 };
 
+/** The categories of the word before, in a rule such as `(02 134)125/464`. */
+const NEIGHBOURS = /\([\d\s]+\)/g;
+
 const LAYOUT =
   "A .dic file has a line with %, numbered categories, another %, then words with their numbers.";
 
@@ -36,7 +39,7 @@ export function parseLiwc(text: string, place: string): WordLists {
     listByNumber.set(Number(number), lists[category]);
   }
   for (const line of lines.slice(closing + 1)) {
-    const [entry, ...numbers] = line.split(/\s+/);
+    const [entry, ...numbers] = line.replace(NEIGHBOURS, "()").split(/\s+/);
     const isPhrase = numbers.length > 0 && !/^[\d(<]/.test(numbers[0]);
     if (isPhrase) continue;
     for (const number of numbers) listByNumber.get(Number(number))?.push(normaliseWord(entry));

@@ -6,12 +6,17 @@ test("reads words and stems, and leaves out phrases and context rules", () => {
     "%\t\t",
     "01\tfunction (Function Words)",
     "\t15\tnegate (Negations)",
+    "othergram (Other Grammar)",
     "31\tPosemo",
     "%",
     "Nicht\t1\t15",
     "glück*\t31",
     "kind of\t31",
     "like\t(02 134)31/464\t1",
+    "just\t(02 15 134)31/464",
+    "kind\t<of>15/31",
+    "(did not) like\t31",
+    "(53) like*\t31",
     "",
   ].join("\r\n");
   expect(parseLiwc(text, "de.dic")).toEqual({ negation: ["nicht"], positive: ["glück*"] });
