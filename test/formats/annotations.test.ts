@@ -63,6 +63,64 @@ test("a TextGrid in UTF-16, as Praat saves one with accents, is read", async () 
   expect(await words([bytes], { speaker: "Zoë" })).toEqual(YES_NOW);
 });
 
+const oneInterval = (end) =>
+  `"ooTextFile"\n"TextGrid"\n0s 9s ! 2 times\n<exists> 1 tier\n"IntervalTier" "words" 0 9 1\n0s ${end} "yes"`;
+
+test.each(["2.5s", "+25e-1", "250%", "5/2", "xmax= 2.5", "[1] 2.5"])(
+  "a TextGrid's %j is the number that Praat reads",
+  async (end) => {
+    expect(await words(oneInterval(end))).toEqual([{ start: 0, end: 2.5, word: "yes" }]);
+  },
+);
+
+test.each([
+  [".5", /line 6: The TextGrid should have a number here/],
+  ["xmax=2.5", /should have a number here/],
+  ["2e", /A time is missing/],
+  ["2,5", /line 6: "2,5" has a decimal comma/],
+])("a TextGrid's %j is refused, as Praat cannot read it", async (end, message) => {
+  await expect(words(oneInterval(end))).rejects.toThrow(message);
+});
+
+/** Each tier is its attributes, and those of each annotation by its text. The slots `a` and `z` are at 0 and 12 s. */
+function elan(...tiers) {
+  const tierXml = tiers.map(([attributes, annotations]) => {
+    const inner = Object.entries(annotations).map(([text, links]) => {
+      const tag = links.includes("ANNOTATION_REF") ? "REF_ANNOTATION" : "ALIGNABLE_ANNOTATION";
+      return `<ANNOTATION><${tag} ANNOTATION_ID="${text}" ${links}><ANNOTATION_VALUE>${text}</ANNOTATION_VALUE></${tag}></ANNOTATION>`;
+    });
+    return `<TIER PARTICIPANT="Ann" ${attributes}>${inner.join("")}</TIER>`;
+  });
+  const unaligned = [..."bcd"].map((id) => `<TIME_SLOT TIME_SLOT_ID="${id}"/>`).join("");
+  return `<ANNOTATION_DOCUMENT><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="0"/>${unaligned}
+    <TIME_SLOT TIME_SLOT_ID="z" TIME_VALUE="12000"/></TIME_ORDER>${tierXml.join("")}</ANNOTATION_DOCUMENT>`;
+}
+const slots = ([from, to]) => `TIME_SLOT_REF1="${from}" TIME_SLOT_REF2="${to}"`;
+const after = (previous) => `ANNOTATION_REF="all" PREVIOUS_ANNOTATION="${previous}"`;
+const TURN = ['TIER_ID="turn"', { all: slots("az") }];
+const spans = async (text) => (await words(text)).map(({ start, end, word }) => `${word} ${start}-${end}`);
+
+test("ELAN's symbolic subdivisions follow their links, or the file's order if those are broken", async () => {
+  const tier = 'TIER_ID="words" PARENT_REF="turn"';
+  const linked = elan([tier, { c: after("b"), a: 'ANNOTATION_REF="all"', b: after("a") }], TURN);
+  expect(await spans(linked)).toEqual(["a 0-4", "b 4-8", "c 8-12"]);
+  expect(await spans(elan([tier, { b: after("a"), a: after("b") }], TURN))).toEqual(["b 0-6", "a 6-12"]);
+});
+
+test("ELAN's unaligned slots share the time of their parent, which may be unaligned too", async () => {
+  const text = elan(
+    ['TIER_ID="words" PARENT_REF="phrase"', { so: slots("ab"), now: slots("cz"), yes: slots("bc") }],
+    ['TIER_ID="phrase" PARENT_REF="turn"', { first: slots("ac"), second: slots("cz") }],
+    TURN,
+  );
+  expect(await spans(text)).toEqual(["so 0-3", "yes 3-6", "now 6-12"]);
+});
+
+test("ELAN's unaligned slots that lead to no time are refused", async () => {
+  const text = elan(['TIER_ID="words"', { so: slots("ab"), yes: slots("bc"), now: slots("cb") }]);
+  await expect(words(text)).rejects.toThrow(/tier "words", annotation 1: A time is missing/);
+});
+
 test("ELAN's times count from the offset that its media share", async () => {
   const firstStart = async (...origins) => {
     const media = origins.map((ms) => `<MEDIA_DESCRIPTOR TIME_ORIGIN="${ms}"/>`).join("");

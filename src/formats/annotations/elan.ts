@@ -6,7 +6,6 @@ import { parseXml, type XmlElement } from "../xml.js";
 import { type Annotation, speakerInName, type Tier } from "./tiers.js";
 
 const UNTIMED: Span = { start: Number.NaN, end: Number.NaN };
-const MAX_DEPTH = 6;
 /** ELAN keeps the properties that it does not know, so this survives a round of corrections. */
 const CLOCK_PROPERTY = "nodling-clock";
 
@@ -36,36 +35,84 @@ export async function readElan(file: TextFile): Promise<Tier[]> {
       (originMs + Number(attributes.TIME_VALUE)) / 1000,
     ]),
   );
-  const byId = new Map<string, Annotation>();
-  const families: [parent: string, children: Annotation[]][] = [];
-
-  const tiers = named(root, "TIER").map((tier): Tier => {
-    const { TIER_ID: name = "", PARTICIPANT, PARENT_REF } = tier.attributes;
-    const childrenOf = new Map<string, Annotation[]>();
-    const annotations = named(tier, "ANNOTATION")
+  const tiers = named(root, "TIER").map((tier) => {
+    const { TIER_ID: name = "", PARTICIPANT, PARENT_REF: parent } = tier.attributes;
+    const entries = named(tier, "ANNOTATION")
       .flatMap(({ children }) => children)
-      .map(({ attributes, children }, index) => {
-        const [start, end] = [attributes.TIME_SLOT_REF1, attributes.TIME_SLOT_REF2].map(
-          (slot) => times.get(slot) ?? Number.NaN,
-        );
+      .map(({ attributes, children }, index): Entry => {
         const at = { place: `${file.name}, tier ${quoted(name)}, annotation ${index + 1}` };
-        const annotation = { start, end, text: children[0]?.text.trim() ?? "", at };
-        byId.set(attributes.ANNOTATION_ID, annotation);
-        const parent = attributes.ANNOTATION_REF;
-        if (parent) childrenOf.getOrInsert(parent, []).push(annotation);
-        return annotation;
+        return { links: attributes, annotation: { ...UNTIMED, text: children[0]?.text.trim() ?? "", at } };
       });
-    if (childrenOf.size === 0) spreadUntimed(annotations, UNTIMED);
-    for (const family of childrenOf) families.push(family);
-    const speaker = PARTICIPANT?.trim() || speakerInName(PARENT_REF ?? name);
-    return { name, speaker, isDependent: PARENT_REF !== undefined, isOnRecordingClock, annotations };
+    return { name, parent, speaker: PARTICIPANT?.trim() || speakerInName(parent ?? name), entries };
   });
-  // Subdivisions and references take their times from their parents, whose tiers may come later in the file.
-  for (let depth = 0; depth < MAX_DEPTH; depth++) {
-    for (const [parent, children] of families) spreadUntimed(children, byId.get(parent) ?? UNTIMED);
+
+  // A tier takes times from its parent, which may come later in the file.
+  const dependents = Map.groupBy(tiers, ({ parent }) => parent);
+  const parentsFirst = new Set(tiers.filter(({ parent }) => parent === undefined));
+  for (const { name } of parentsFirst) for (const tier of dependents.get(name) ?? []) parentsFirst.add(tier);
+  const byId = new Map<string, Span>();
+  for (const { entries } of parentsFirst.union(new Set(tiers))) {
+    for (const [parent, family] of Map.groupBy(entries, ({ links }) => links.ANNOTATION_REF)) {
+      if (parent) spreadUntimed(annotationsOf(inLinkedOrder(family)), byId.get(parent) ?? UNTIMED);
+      else timeBySlots(family, times);
+    }
+    for (const { links, annotation } of entries) {
+      checkSpan(annotation.start, annotation.end, annotation.at);
+      byId.set(links.ANNOTATION_ID, annotation);
+    }
   }
-  for (const { start, end, at } of tiers.flatMap(({ annotations }) => annotations)) checkSpan(start, end, at);
-  return tiers;
+  return tiers.map(({ name, speaker, parent, entries }) => ({
+    name,
+    speaker,
+    isDependent: parent !== undefined,
+    isOnRecordingClock,
+    annotations: annotationsOf(entries),
+  }));
+}
+
+/** An annotation, with the attributes that tie it to time slots or to other annotations. */
+interface Entry {
+  links: XmlElement["attributes"];
+  annotation: Annotation;
+}
+
+function annotationsOf(entries: readonly Entry[]): Annotation[] {
+  return entries.map(({ annotation }) => annotation);
+}
+
+/** Each of a parent's subdivisions names the one before it. Where that makes no chain, the file's order stands. */
+function inLinkedOrder(family: readonly Entry[]): readonly Entry[] {
+  const after = new Map(family.map((entry) => [entry.links.PREVIOUS_ANNOTATION ?? "", entry]));
+  const chain = new Set<Entry>();
+  for (let next = after.get(""); next && !chain.has(next); next = after.get(next.links.ANNOTATION_ID))
+    chain.add(next);
+  return chain.size === family.length ? [...chain] : family;
+}
+
+/** As in ELAN, unaligned slots are spaced evenly between timed ones, and then count as timed in the tiers below. */
+function timeBySlots(entries: readonly Entry[], times: Map<string, number>): void {
+  const timeOf = (slot: string): number => times.get(slot) ?? Number.NaN;
+  const after = new Map(entries.map(({ links }) => [links.TIME_SLOT_REF1, links.TIME_SLOT_REF2]));
+  for (const [first, second] of after) {
+    const start = timeOf(first);
+    if (Number.isNaN(start)) continue;
+    const unaligned: string[] = [];
+    let last = second;
+    // Each link is followed once, so a loop ends.
+    for (let next = after.get(last); next && Number.isNaN(timeOf(last)); next = after.get(last)) {
+      after.delete(last);
+      unaligned.push(last);
+      last = next;
+    }
+    const step = (timeOf(last) - start) / (unaligned.length + 1);
+    for (const [index, slot] of unaligned.entries()) times.set(slot, start + (index + 1) * step);
+  }
+  for (const { links, annotation } of entries) {
+    annotation.start = timeOf(links.TIME_SLOT_REF1);
+    annotation.end = timeOf(links.TIME_SLOT_REF2);
+  }
+  // Neighbours that share no slot have only the file's order to go by.
+  spreadUntimed(annotationsOf(entries), UNTIMED);
 }
 
 export interface ElanTier {

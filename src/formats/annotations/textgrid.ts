@@ -1,19 +1,26 @@
-import { badInput, lineAt, type TextFile, wholeText } from "../text.js";
+import { badInput, lineAt, quoted, type TextFile, wholeText } from "../text.js";
 import { checkSpan } from "../times.js";
 import { type Annotation, speakerInName, type Tier } from "./tiers.js";
 
 /**
- * Praat reads only the strings and the free-standing numbers of its text files, which makes the long and
- * the short form one format. The last branch swallows comments, labels and `[1]`.
+ * Praat reads only the strings of its text files, and the words that start like a number, which makes the
+ * long and the short form one format. The other branches swallow the first line, comments and labels.
  */
-const TOKEN =
-  /"([^"]*(?:""[^"]*)*)"|([+-]?\.?\d[\d.,]*(?:e[+-]?\d+)?)(?=[\s!]|$)|![^\n]*|\[[^\]\n]{0,20}\]|[^\s"=]+/gi;
+const TOKEN = /^\s*.*|"([^"]*(?:""[^"]*)*)"|([\d-]\S*|\+\S+)|!.*|\S+/g;
+
+/** Praat ignores the rest of the word, such as a unit. */
+const NUMBER = /^([+-]?\d+\.?\d*)(e[+-]?\d*)?(%)?/i;
 
 /** What aligners write for a pause. */
 const SILENCE = /^(sil|sp|spn)$/;
 
 export function isTextGrid({ head }: TextFile): boolean {
-  return /^\s*File type\s*=\s*"ooTextFile/i.test(head);
+  return /^\s*(File type\s*=\s*)?"ooTextFile/i.test(head);
+}
+
+function decimalOf(word: string): number {
+  const [, digits, exponent = "", percent] = NUMBER.exec(word) ?? [];
+  return Number(digits + exponent) / (percent ? 100 : 1);
 }
 
 export async function readTextGrid(file: TextFile): Promise<Tier[]> {
@@ -40,9 +47,17 @@ export async function readTextGrid(file: TextFile): Promise<Tier[]> {
     throw damaged(token ? `The TextGrid should have a ${kind} here.` : "The TextGrid is cut off.");
   };
   const string = (): string => take("string").replaceAll('""', '"');
-  const number = (): number => Number(take("number").replace(",", "."));
+  const number = (): number => {
+    const word = take("number");
+    if (/^[+-]?\d+,\d/.test(word)) {
+      const problem = `${quoted(word)} has a decimal comma, at which Praat would cut it off.`;
+      throw badInput(lineAt(file.name, text, offset).place, problem, "Write the times with decimal points.");
+    }
+    const [numerator, denominator = "1"] = word.split("/");
+    return decimalOf(numerator) / decimalOf(denominator);
+  };
 
-  const [, objectClass] = [string(), string(), number(), number()];
+  const [objectClass] = [string(), number(), number()];
   if (objectClass !== "TextGrid") throw damaged("This Praat file is not a TextGrid.");
   const tiers: Tier[] = [];
   for (let tiersLeft = /<absent>/.test(file.head.slice(0, 200)) ? 0 : number(); tiersLeft > 0; tiersLeft--) {
