@@ -55,6 +55,12 @@ describe("OpenFace", () => {
     expect((await read(OPENFACE, { fps: 10 })).time[1]).toBe(0.1);
   });
 
+  test.each(["frame", "other"])("a row of units is no frame, with a column %j", async (name) => {
+    const text = `${name},timestamp,success,gaze_angle_x,AU12_r\n-,-,-,rad,-\n1,0,1,0,1.6\n2,0,1,0,3.2\n3,0,1,0,0\n4,0,1,0,0`;
+    for (const options of [{ fallbackFps: 10 }, { fps: 10 }])
+      await expect(read(text, options)).rejects.toThrow(/f, row 2: .*row of units/);
+  });
+
   test("decimal commas among commas are refused", async () => {
     await expect(read(OPENFACE.replaceAll(".", ","))).rejects.toThrow(/row 2: .*decimal/);
   });
@@ -123,6 +129,47 @@ test("iMotions counts milliseconds, and other sensors' rows are passed over", as
     browDownLeft: [0.1, 0],
     headPitch: [-0.157, -0.157],
   });
+});
+
+const SENSORS = `Timestamp,EventSource,GSR,EventSource,Smile,Brow Furrow`;
+
+test("iMotions' row of display names is not the header", async () => {
+  const text = `#Display name,${SENSORS}\n#Short unit,ms,,uS,,,\n#DATA\nRow,${SENSORS}\n1,100,,,1,50,0\n2,133,,,1,50,0`;
+  expect((await read(text)).time).toEqual([0.1, 0.133]);
+});
+
+test("an iMotions row that AFFDEX marks as its own, with no scores, is missing", async () => {
+  expect(await read(`${SENSORS}\n100,,,1,50,0\n110,1,3.1,,,\n133,,,1,,\n166,,,1,100,0`)).toMatchObject({
+    time: [0.1, 0.133, 0.166],
+    mouthSmileLeft: [0.5, NaN, 1],
+  });
+});
+
+test.each([
+  ["milliseconds", (ms) => ms],
+  ["dates", (ms) => `20170102_030405${ms}`],
+])("iMotions' older export repeats the face in other sensors' rows, with %s for times", async (_, stamp) => {
+  const rows = [
+    ["Emotient FACET", 100, 3, 0],
+    ["ET", 110, 3, 0],
+    ["Emotient FACET|ET", 133, 4, 1],
+    ["ET", 140, 4, 1],
+  ].map(([source, ms, frame, evidence]) => [source, stamp(ms), ms, frame, 1, 80, evidence]);
+  const header = "EventSource,Timestamp,MediaTime,FrameNo,NoOfFaces,FaceRect X,AU12 Evidence";
+  expect(await read([header, ...rows].join("\n"))).toMatchObject({
+    time: [0.1, 0.133],
+    mouthSmileLeft: [0.5, 0.909],
+  });
+});
+
+test("iMotions' dated rows from before the stimulus are passed over", async () => {
+  const text =
+    "Timestamp,MediaTime,AU12 Evidence\n20170102_030404000,,2\n20170102_030405100,100,1\n20170102_030405133,133,1";
+  expect((await read(text)).time).toEqual([0.1, 0.133]);
+});
+
+test("MediaPipe's timestampMs counts milliseconds however far apart the frames are", async () => {
+  expect((await read(MEDIAPIPE.replace('"timestampMs":40', '"timestampMs":2000'))).time).toEqual([0, 2]);
 });
 
 test.each([MEDIAPIPE, `{"frames": ${MEDIAPIPE}}`, MEDIAPIPE_PYTHON])(

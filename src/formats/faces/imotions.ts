@@ -63,12 +63,22 @@ export const facet: Tracker = {
     ),
 };
 
+/** Older exports list the sensors that are new in a row, and repeat the last values of all others. */
+const OTHER_SENSORS = /^(?!.*(facet|affdex)).*[a-z]/i;
+/** Some older exports give the date and the time of day as `Timestamp`. */
+const DATED = /^\d{8}_\d{9}$/;
+
 function readExport(
   table: Table,
   channels: Record<string, CellReader>,
   options: SignalsOptions,
 ): Promise<Signals> {
   const timestamp = table.column("timestamp", "FrameTime");
+  const mediaTime = table.column("MediaTime");
+  // Newer exports have one of these ahead of each sensor's columns, filled in that sensor's rows.
+  const score = table.column("AU12 Evidence", ...Object.values(AFFDEX_NAMES));
+  const source = table.header.lastIndexOf("EventSource", score);
+  const listsSensors = source === table.header.indexOf("EventSource");
   const frame = table.column("FrameNo");
   const faceCount = table.column("NoOfFaces", "Number of faces");
   const faceId = table.column("faceId");
@@ -81,9 +91,15 @@ function readExport(
     {
       channels,
       sightingIn(row) {
+        if (listsSensors && OTHER_SENSORS.test(row.text(source))) return undefined;
         const isBlank = readers.every((read) => Number.isNaN(read(row)));
-        if (hasOtherSensors && isBlank && Number.isNaN(row.number(faceCount))) return undefined;
-        const seconds = row.number(timestamp);
+        const isMarked =
+          (!listsSensors && Boolean(row.tryNumber(source))) || !Number.isNaN(row.number(faceCount));
+        if (hasOtherSensors && isBlank && !isMarked) return undefined;
+        const isDated = mediaTime >= 0 && DATED.test(row.text(timestamp));
+        const seconds = row.number(isDated ? mediaTime : timestamp);
+        // The slide before a stimulus has no media time.
+        if (isDated && Number.isNaN(seconds)) return undefined;
         if (faceId < 0 || seconds !== lastStamp) frameCount++;
         lastStamp = seconds;
         return {

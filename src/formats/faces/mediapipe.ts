@@ -61,6 +61,7 @@ export async function readMediaPipe(file: TextFile, options: SignalsOptions): Pr
   const sightings: Sighting[] = [];
   let frame = 0;
   let hasShapes = false;
+  let isUnitStated = true;
   await eachResult(file, (value) => {
     const result = checked(
       Result,
@@ -69,6 +70,7 @@ export async function readMediaPipe(file: TextFile, options: SignalsOptions): Pr
       "a result of MediaPipe's Face Landmarker",
     );
     const seconds = result?.time ?? result?.timestamp ?? (result?.timestampMs ?? Number.NaN) / 1000;
+    if ((result?.time ?? result?.timestamp) !== undefined) isUnitStated = false;
     const faces = result?.faceBlendshapes ?? [];
     for (let face = 0; face < Math.max(1, faces.length); face++) {
       for (const { categoryName, score } of faces[face] ?? []) {
@@ -97,7 +99,7 @@ export async function readMediaPipe(file: TextFile, options: SignalsOptions): Pr
       "Run the landmarker with outputFaceBlendshapes turned on.",
     );
   }
-  millisecondsToSeconds(sightings);
+  if (!isUnitStated) millisecondsToSeconds(sightings);
   const { time, channels } = signalsOf({ name: file.name, unit: "frame", sightings, values }, options);
   const observed = Object.entries(channels).filter(([, column]) => !column.every(Number.isNaN));
   return { time, channels: Object.fromEntries(observed) };

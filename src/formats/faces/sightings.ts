@@ -99,6 +99,14 @@ function clockOf({ name, unit }: FaceExport, frames: readonly Sighting[], option
       'Give the frame rate of its video in the manifest\'s "fps" column, or give each frame a "time" in seconds.';
     throw badInput(`${name}, ${unit} ${frames[Math.min(1, frames.length - 1)].position}`, problem, remedy);
   }
+  const isNumbered = frames.some(({ frame }) => !Number.isNaN(frame));
+  const stray = frames.find(
+    ({ frame, seconds }) => Number.isNaN(frame) && (isNumbered || (isStamped && Number.isNaN(seconds))),
+  );
+  if (stray) {
+    const remedy = "Number it, or remove it if it is no frame, such as a row of units.";
+    throw badInput(`${name}, ${unit} ${stray.position}`, "The row has no frame number.", remedy);
+  }
   if (!options.fps) options.onWarning?.(`${name}: ${problem} ${fallbackNote(fps)}`);
   return frames.map(({ frame }, index) => (Number.isNaN(frame) ? index : frame) / fps);
 }

@@ -55,7 +55,12 @@ function readingWith(head: string, delimiter: string, known: ReadonlySet<string>
       : cells.filter((cell) => known.has(foldName(cell))).length,
   );
   const most = Math.max(...matches);
-  if (most > 1) return { delimiter, rows, headerIndex: matches.indexOf(most), score: most + shapeScore };
+  if (most > 1) {
+    // iMotions names the columns in a comment too, above the header.
+    const plain = matches.findIndex((count, row) => count === most && !rows[row][0].startsWith("#"));
+    const headerIndex = plain >= 0 ? plain : matches.indexOf(most);
+    return { delimiter, rows, headerIndex, score: most + shapeScore };
+  }
   const extent = commonest(filled.map(extentOf));
   const header = filled.find((cells) => extentOf(cells) >= extent);
   return { delimiter, rows, headerIndex: header ? rows.indexOf(header) : 0, score: shapeScore };
