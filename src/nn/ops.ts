@@ -1,7 +1,7 @@
 // The operations that networks are written in. jax-js consumes its arguments; these only borrow them,
-// which is safe because networks are always traced, and a traced value owns no memory.
+// which is safe because networks are always traced: a traced value owns no memory, and `tracing` frees the rest.
 // Every operation here has a gradient and a lowering to ONNX.
-import { jit, lax, nn, numpy as np, valueAndGrad } from "@jax-js/jax";
+import { defaultDevice, jit, lax, nn, numpy as np, valueAndGrad } from "@jax-js/jax";
 import { sizeOf, type Tensor } from "./tensor.js";
 
 /** A tensor inside a traced function. Read its `shape`; compute only with the functions here. */
@@ -28,6 +28,14 @@ function binary(operation: (a: Operand, b: Operand) => Value): (a: Operand, b: O
   return (a, b) => operation(borrow(a), borrow(b));
 }
 
+/** While differentiating, the values that have no slope. jax-js gives each a real array of zeros for one. */
+let slopeless: Value[] | undefined;
+
+function withoutSlope(value: Value): Value {
+  slopeless?.push(value);
+  return value;
+}
+
 export const add = binary(np.add);
 export const sub = binary(np.subtract);
 export const mul = binary(np.multiply);
@@ -35,12 +43,12 @@ export const div = binary(np.divide);
 export const maximum = binary(np.maximum);
 export const minimum = binary(np.minimum);
 /** 1 where `a < b`, and 0 elsewhere. */
-export const less = binary((a, b) => np.less(a, b).astype(np.float32));
+export const less = binary((a, b) => withoutSlope(np.less(a, b).astype(np.float32)));
 export const neg = unary(np.negative);
 export const exp = unary(np.exp);
 export const log = unary(np.log);
 export const sqrt = unary(np.sqrt);
-export const stopGradient = unary(lax.stopGradient);
+export const stopGradient = unary((x) => withoutSlope(lax.stopGradient(x)));
 
 export function square(x: Value): Value {
   return mul(x, x);
@@ -50,13 +58,39 @@ export function abs(x: Value): Value {
   return mul(x, sub(1, mul(less(x, 0), 2)));
 }
 
+let madeWhileTracing: Value[] | undefined;
+
+/**
+ * Runs `work`, which traces a function, and then frees its constants, since jax-js's memory is not collected.
+ * The default device is global, and a host that uses jax-js itself may have chosen another.
+ */
+export function tracing<Result>(work: () => Result): Result {
+  const [hostDevice, outer] = [defaultDevice(), madeWhileTracing];
+  const made: Value[] = [];
+  defaultDevice("wasm");
+  madeWhileTracing = made;
+  try {
+    return work();
+  } finally {
+    madeWhileTracing = outer;
+    defaultDevice(hostDevice);
+    // A trace that failed still holds references of its own.
+    for (const value of made) while (value.refCount > 0) value.dispose();
+  }
+}
+
+function freedAfterTracing(value: Value): Value {
+  madeWhileTracing?.push(value);
+  return value;
+}
+
 export function zeros(shape: number[]): Value {
-  return np.zeros(shape);
+  return freedAfterTracing(np.zeros(shape));
 }
 
 /** Fixed numbers, which are not trained. */
 export function constant({ shape, data }: Tensor): Value {
-  return np.array(data as Float32Array<ArrayBuffer>, { shape });
+  return freedAfterTracing(np.array(data as Float32Array<ArrayBuffer>, { shape }));
 }
 
 /** `[…, k]` by `[k, n]`, or batched: `[batch, m, k]` by `[batch, k, n]`. */
@@ -121,15 +155,18 @@ export function unstack(x: Value, axis = 0): Value[] {
 export const softmax = unary(nn.softmax);
 const logSoftmax = unary(nn.logSoftmax);
 
-let differentiating = false;
-
 /** The value of `loss`, and its gradient for each of `parameters`. */
 export function withGradients(loss: (parameters: Value[]) => Value, parameters: Value[]): [Value, Value[]] {
-  differentiating = true;
+  const freeingLoss = (values: Value[]): Value => {
+    const result = loss(values).ref;
+    for (const value of slopeless ?? []) value.dispose();
+    return result;
+  };
+  slopeless = [];
   try {
-    return valueAndGrad(loss)(parameters.map((parameter) => parameter.ref));
+    return valueAndGrad(freeingLoss)(parameters.map((parameter) => parameter.ref));
   } finally {
-    differentiating = false;
+    slopeless = undefined;
   }
 }
 
@@ -144,7 +181,7 @@ function activation(
 ): (x: Value) => Value {
   const named = jit(Object.defineProperty((x: Value) => apply(x), "name", { value: `onnx:${onnxName}` }));
   return (x) => {
-    if (!differentiating) return named(x.ref);
+    if (!slopeless) return named(x.ref);
     const fixed = stopGradient(x);
     const y = named(fixed.ref);
     return add(y, mul(sub(x, fixed), slope(y, fixed)));

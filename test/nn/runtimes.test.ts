@@ -1,6 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { defaultDevice } from "@jax-js/jax";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as ops from "../../src/nn/ops.js";
 import { jaxRuntime } from "../../src/nn/runtime.js";
+import { makeTensor } from "../../src/nn/tensor.js";
+import { findBackend } from "../../src/nn/wasm/record.js";
 import { loadOnnxRuntime } from "../../src/node/onnx-runtime.js";
 import { largestGap } from "../support/numbers.js";
 import { CASES, openCase, runOnce } from "./operations.js";
@@ -28,6 +31,19 @@ test.each(Object.keys(CASES))("%s: both runtimes agree, and with finite differen
   }
 });
 
+test.each(Object.keys(CASES))(
+  "%s: compiling its gradient leaves nothing in jax-js's memory",
+  async (name) => {
+    const { inputShapes, withGradients } = openCase(name);
+    const backend = findBackend();
+    const malloc = vi.spyOn(backend, "malloc");
+    onTestFinished(() => malloc.mockRestore());
+    await jaxRuntime.compile({ apply: withGradients, inputShapes });
+    expect(malloc).toHaveBeenCalled();
+    for (const { value: slot } of malloc.mock.results) expect(() => backend.readSync(slot)).toThrow();
+  },
+);
+
 describe.each(runtimes)("on $name", (runtime) => {
   test("activations and their slopes are right far from zero", async () => {
     const x = Float32Array.of(-1e4, -100, 0, 100, 1e4);
@@ -50,6 +66,25 @@ describe.each(runtimes)("on $name", (runtime) => {
     const apply = (values) => ops.withGradients(([x]) => sum(mul(x, ops.stopGradient(x))), values)[1];
     const outputs = await runOnce(runtime, apply, [[2], [1]], [Float32Array.of(2, 3), Float32Array.of(7)]);
     expect(outputs.map((output) => [...output])).toEqual([[2, 3], [0]]);
+  });
+
+  test("compiling leaves no weights in jax-js's memory, even when it fails", async () => {
+    const made = [];
+    const apply = ([x]) => {
+      made.push(ops.constant(makeTensor([3])), ops.constant(makeTensor([3])), ops.zeros([3]));
+      return [add(mul(x, made.at(-3)), made.at(-1))];
+    };
+    await runOnce(runtime, apply, [[3]], [new Float32Array(3)]);
+    await expect(runtime.compile({ apply, inputShapes: [[2]] })).rejects.toThrow(/broadcast/i);
+    expect(made.map(({ refCount }) => refCount)).toEqual([0, 0, 0, 0, 0, 0]);
+  });
+
+  test("a host that uses jax-js on another device keeps it, and changes nothing", async () => {
+    defaultDevice("cpu");
+    onTestFinished(() => void defaultDevice("wasm"));
+    const [output] = await runOnce(runtime, ([x]) => [mul(x, x)], [[2]], [Float32Array.of(2, 3)]);
+    expect([...output]).toEqual([4, 9]);
+    expect(defaultDevice()).toBe("cpu");
   });
 
   test("a loop carries its state through any number of turns", async () => {

@@ -1,7 +1,7 @@
 // Turns a function traced by jax-js into ONNX operators. It reads jax-js's own program format, so that
 // package is pinned, and the tests compare every operation and its gradient on both runtimes.
 import { type Jaxpr, makeJaxpr, numpy as np } from "@jax-js/jax";
-import type { Value } from "../ops.js";
+import { tracing, type Value } from "../ops.js";
 import type { Program } from "../runtime.js";
 import { elementwise, reduce } from "./arithmetic.js";
 import { dot } from "./dot.js";
@@ -111,11 +111,14 @@ function lowerJaxpr(graph: Graph, { inBinders, eqns, outs }: Jaxpr, inputs: View
 
 /** The bytes of an ONNX model with the program's inputs and outputs, in order. */
 export function lowerToOnnx({ apply, inputShapes, carried }: Program): Uint8Array {
-  const { jaxpr, consts } = makeJaxpr(apply)(inputShapes.map((shape) => np.zeros(shape))).jaxpr;
   const graph = new Graph();
-  const constants = consts.map((value) =>
-    graph.constant((value as Value).dataSync() as Float32Array, value.shape),
-  );
+  const { jaxpr, constants } = tracing(() => {
+    const { jaxpr, consts } = makeJaxpr(apply)(inputShapes.map((shape) => np.zeros(shape))).jaxpr;
+    const constants = consts.map((value) =>
+      graph.constant((value as Value).dataSync() as Float32Array, value.shape),
+    );
+    return { jaxpr, constants };
+  });
   const inputs = inputShapes.map((shape) => graph.input(shape));
   const outputs = lowerJaxpr(
     graph,

@@ -1,3 +1,4 @@
+import { tracing } from "../ops.js";
 import type { Program } from "../runtime.js";
 import { type Recording, recordLaunches, type Slot } from "./record.js";
 
@@ -65,7 +66,7 @@ function link(recording: Recording): {
 
 /** One turn of the program, as a synchronous function. */
 export function compileToWasm(program: Program): WasmFunction {
-  const { kernels, inputs, outputs } = link(recordLaunches(program));
+  const { kernels, inputs, outputs } = link(tracing(() => recordLaunches(program)));
   // An input that is returned as it came would be overwritten while the next inputs are copied in.
   const isInput = outputs.map((output) => inputs.some(({ byteOffset }) => byteOffset === output.byteOffset));
   return (data) => {

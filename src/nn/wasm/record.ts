@@ -28,7 +28,7 @@ export interface Recording {
 }
 
 /** jax-js does not export its backend, but it shows it to each argument of a compiled function. */
-function findBackend(): Backend {
+export function findBackend(): Backend {
   const probe = np.zeros([]);
   let found: Backend | undefined;
   probe._putSync = (backend) => {
@@ -39,6 +39,7 @@ function findBackend(): Backend {
   return found as Backend;
 }
 
+/** Call it within `tracing`, which chooses the backend and frees the inputs. */
 export function recordLaunches({ apply, inputShapes }: Program): Recording {
   const backend = findBackend();
   const slots = new Map<number, Slot>();
@@ -72,6 +73,5 @@ export function recordLaunches({ apply, inputShapes }: Program): Recording {
   } finally {
     backend.dispatch = dispatch;
     compiled.dispose();
-    for (const value of values) value.dispose();
   }
 }
