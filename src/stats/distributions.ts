@@ -1,9 +1,11 @@
 import { compiled, incbet, ndtr } from "cephes";
+import { clamp } from "../core/math.js";
 
 await compiled;
 
 export function normalCdf(z: number): number {
-  return ndtr(z);
+  // cephes gives NaN for a huge or infinite z. Well before 40 it gives exactly 0 or 1.
+  return ndtr(clamp(z, -40, 40));
 }
 
 /** The chance that F exceeds `f`. */

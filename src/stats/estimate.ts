@@ -27,7 +27,9 @@ export function testEstimate(estimate: number, stdError: number, df: number): Te
 /** The one-sample t test; on differences, the paired one. Undefined unless the values vary. */
 export function tTest(values: ArrayLike<number>): TestedEstimate | undefined {
   const stdError = Math.sqrt(variance(values) / values.length);
-  return stdError > 0 ? testEstimate(mean(values), stdError, values.length - 1) : undefined;
+  const centre = mean(values);
+  // Equal values such as 0.1 still differ from their mean by its rounding.
+  return stdError > 1e-14 * Math.abs(centre) ? testEstimate(centre, stdError, values.length - 1) : undefined;
 }
 
 /** R's marks of significance. */

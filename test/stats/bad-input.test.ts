@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { Random } from "../../src/core/random.js";
 import { anova } from "../../src/stats/anova.js";
+import { normalCdf, tTwoSided } from "../../src/stats/distributions.js";
+import { tTest } from "../../src/stats/estimate.js";
 import { parseFormula, termName } from "../../src/stats/formula.js";
 import { glm } from "../../src/stats/glm.js";
 import { mixedModel } from "../../src/stats/mixed.js";
@@ -103,4 +105,17 @@ test.each([
 test("levels that differ only in case are pointed out", () => {
   const { warnings } = anova({ ...table, sex: table.sex.with(0, "f") }, "y ~ sex");
   expect(warnings).toEqual([expect.stringContaining('"f" and "F" count as different levels of "sex"')]);
+});
+
+test("a statistic of any size has a p", () => {
+  expect([-Infinity, -1e200, 1e200, Infinity].map(normalCdf)).toEqual([0, 0, 1, 1]);
+  expect([5, Infinity].map((df) => tTwoSided(Infinity, df))).toEqual([0, 0]);
+  expect(normalCdf(Number.NaN)).toBeNaN();
+});
+
+test("equal values get no t test, even where their mean is rounded", () => {
+  for (const value of [0, 1, 0.1, -7 / 3]) {
+    for (const count of [3, 10]) expect(tTest(Array(count).fill(value))).toBeUndefined();
+  }
+  expect(tTest([1e6, 1e6 + 0.001, 1e6])).toBeDefined();
 });
