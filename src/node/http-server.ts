@@ -71,6 +71,9 @@ export async function startServer(options: ServerOptions, handlers: ServerHandle
     if (!(verdict instanceof URL)) return sendText(response, verdict.status, verdict.reason);
     const cookie = access.cookieFor(request, verdict);
     if (cookie) response.setHeader("Set-Cookie", cookie);
+    // sirv answers `bytes=-500` and `bytes=0-0` with the wrong bytes. A server may ignore ranges,
+    // and no page needs them: a study fetches each video whole before it plays.
+    delete request.headers.range;
     try {
       await handlers.request(request, response, verdict);
     } catch (error) {

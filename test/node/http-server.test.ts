@@ -1,10 +1,12 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { get } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { WebSocket, WebSocketServer } from "ws";
 import { NodlingError } from "../../src/core/errors.js";
 import { Access } from "../../src/node/http-access.js";
 import { sendText, startServer } from "../../src/node/http-server.js";
+import { pageFiles } from "../../src/node/page-files.js";
 
 async function start(options = {}) {
   const sockets = new WebSocketServer({ noServer: true });
@@ -82,3 +84,18 @@ test("WebSockets pass the same checks, and do not hold up the shutdown", async (
   await Promise.all([server.close(), once(socket, "close")]);
   expect(socket.readyState).toBe(WebSocket.CLOSED);
 });
+
+test.each(["bytes=-500", "bytes=0-0", "bytes=5-2", "bytes=0-1,8-9", "lines=1-2"])(
+  "a request for %s gets the whole file, never the wrong part",
+  async (range) => {
+    const serveFile = pageFiles("docs");
+    const server = await startServer(
+      { port: 0 },
+      { request: (request, response, { pathname }) => serveFile(request, response, pathname) },
+    );
+    onTestFinished(() => server.close());
+    const { status, headers, text } = await ask(`${server.url}docs/runtimes.md`, { range });
+    expect([status, headers["content-range"]]).toEqual([200, undefined]);
+    expect(text).toBe(readFileSync("docs/runtimes.md", "utf8"));
+  },
+);
