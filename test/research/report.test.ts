@@ -33,3 +33,24 @@ test("a terminal table aligns numbers to the right and shows what is missing", (
     "still                       –  1235",
   ]);
 });
+
+test("a name too long for the margin is shortened in its middle, and kept whole as a tooltip", () => {
+  const name = `relationship</title><b>&amp;${"x".repeat(60)}:sexM ***`;
+  const plots = [
+    intervalPlot([name, "short"].map((name) => ({ name, value: 1, low: 0, high: 2 }))),
+    timelinePlot(
+      [name, "short"].map((name) => ({ name, spans: [] })),
+      { seconds: 5 },
+    ),
+  ];
+  for (const { markup } of plots) {
+    const { document } = parseHTML(markup);
+    const [long, short, ...others] = document.querySelectorAll('[aria-label="y-axis tick label"] text');
+    const title = long.querySelector("title");
+    title.remove();
+    expect(title.textContent).toBe(name);
+    expect(long.textContent).toMatch(/^relationship.*….*sexM \*\*\*$/);
+    expect([short.textContent, others]).toEqual(["short", []]);
+    expect(markup).not.toContain("<b>");
+  }
+});

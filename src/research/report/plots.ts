@@ -63,7 +63,16 @@ function withRows(names: readonly string[], { x, width, height }: PlotOptions): 
     marginTop: 8,
     marginBottom: 38,
     x: { label: x ?? null, grid: true, ticks: (width ?? FULL_WIDTH) / 110 },
-    y: { label: null, domain: names.map((_, row) => row), tickFormat: (row) => names[row], tickSize: 0 },
+    y: { label: null, domain: names.map((_, row) => row) },
+    // The picture's edge would cut off the start of a long name. Only an explicit axis can shorten one.
+    marks: [
+      Plot.axisY({
+        tickFormat: (row) => names[row],
+        tickSize: 0,
+        lineWidth: 20,
+        textOverflow: "ellipsis-middle",
+      }),
+    ],
   };
 }
 
@@ -98,7 +107,11 @@ export function timelinePlot(
       fill: colourOf(row),
     }),
   );
-  return drawPlot({ ...layout, x: { ...layout.x, domain: [0, options.seconds] }, marks });
+  return drawPlot({
+    ...layout,
+    x: { ...layout.x, domain: [0, options.seconds] },
+    marks: [layout.marks, marks],
+  });
 }
 
 export function histogramPlot(values: ArrayLike<number>, options: PlotOptions = {}): Html {
@@ -118,6 +131,7 @@ export function intervalPlot(
   const y = (_: unknown, row: number): number => row;
   const reference = options.reference === undefined ? [] : [options.reference];
   const marks = [
+    layout.marks,
     Plot.ruleX(reference, { stroke: "#59616e", strokeDasharray: "4 3" }),
     Plot.ruleY(rows, { y, x1: "low", x2: "high", stroke: colourOf(0), strokeWidth: 2 }),
     Plot.dot(rows, { y, x: "value", fill: colourOf(0), r: 4 }),
