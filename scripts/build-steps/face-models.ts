@@ -4,6 +4,7 @@ import { copyFile, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 import { WINDOW } from "../../src/perception/face/mesh.js";
 import { customOptions, cutModel, resizeModel } from "../face/tflite.js";
+import { litertNotices } from "../litert-notice.js";
 
 const OUT = "dist/assets/face";
 const PACK_SHA256 = "dbe5905c582c0462cdaea17e7e6ecea92edaa8cccc515c5e2e7291f2cbb5fb99";
@@ -34,7 +35,8 @@ await writeFile(`${OUT}/patches.json`, JSON.stringify(customOptions(attention, "
 // LiteRT's build for plain SIMD runs everywhere, gives the same numbers everywhere, and is as fast as the others here.
 const LITERT = "node_modules/@litertjs/core/wasm/litert_wasm_compat_internal";
 const ENTRY = "./scripts/face/litert-entry.js";
-await writeFile(`${OUT}/litert.wasm`, await readFile(`${LITERT}.wasm`));
+const wasm = await readFile(`${LITERT}.wasm`);
+await writeFile(`${OUT}/litert.wasm`, wasm);
 // The glue is CommonJS in a package of ES modules, so it is bundled from a copy with the right ending.
 const glue = `./${OUT}/glue.cjs`;
 await copyFile(`${LITERT}.js`, glue);
@@ -62,5 +64,5 @@ The litert files are LiteRT.js (@litertjs/core), Copyright Google LLC.
 Changed: the scripts are bundled with another loader.
 
 Both are under this licence:
-${await readFile("node_modules/flatbuffers/LICENSE", "utf8")}`,
+${await readFile("node_modules/flatbuffers/LICENSE", "utf8")}${await litertNotices(wasm)}`,
 );
