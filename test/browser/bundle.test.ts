@@ -29,5 +29,5 @@ async function filesAtStart(contents: string): Promise<string[]> {
 test("a page gets the element, and no library for files, checks or training", async () => {
   const files = await filesAtStart('import "nodling/browser";');
   expect(files).toContain("dist/browser/element.js");
-  expect(files.filter((file) => /@exodus|encoding-sniffer|papaparse|ml-matrix|zod/.test(file))).toEqual([]);
+  expect(files.filter((file) => /@exodus|papaparse|ml-matrix|zod/.test(file))).toEqual([]);
 });

@@ -73,12 +73,14 @@ test.each(["2.5s", "+25e-1", "250%", "5/2", "xmax= 2.5", "[1] 2.5"])(
   },
 );
 
+test.each([".25e1", "xmax=2.5", "2,5"])("a TextGrid's %j is read as its writer meant it", async (end) => {
+  expect(await words(oneInterval(end))).toEqual([{ start: 0, end: 2.5, word: "yes" }]);
+});
+
 test.each([
-  [".5", /line 6: The TextGrid should have a number here/],
-  ["xmax=2.5", /should have a number here/],
+  ["soon", /line 6: The TextGrid should have a number here/],
   ["2e", /A time is missing/],
-  ["2,5", /line 6: "2,5" has a decimal comma/],
-])("a TextGrid's %j is refused, as Praat cannot read it", async (end, message) => {
+])("a TextGrid's %j is refused", async (end, message) => {
   await expect(words(oneInterval(end))).rejects.toThrow(message);
 });
 

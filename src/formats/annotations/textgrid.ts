@@ -1,4 +1,4 @@
-import { badInput, lineAt, quoted, type TextFile, wholeText } from "../text.js";
+import { badInput, lineAt, type TextFile, wholeText } from "../text.js";
 import { checkSpan } from "../times.js";
 import { type Annotation, speakerInName, type Tier } from "./tiers.js";
 
@@ -6,10 +6,10 @@ import { type Annotation, speakerInName, type Tier } from "./tiers.js";
  * Praat reads only the strings of its text files, and the words that start like a number, which makes the
  * long and the short form one format. The other branches swallow the first line, comments and labels.
  */
-const TOKEN = /^\s*.*|"([^"]*(?:""[^"]*)*)"|([\d-]\S*|\+\S+)|!.*|\S+/g;
+const TOKEN = /^\s*.*|"([^"]*(?:""[^"]*)*)"|([+-]?\.?\d[^\s!]*)|!.*|[^\s"=]+/g;
 
 /** Praat ignores the rest of the word, such as a unit. */
-const NUMBER = /^([+-]?\d+\.?\d*)(e[+-]?\d*)?(%)?/i;
+const NUMBER = /^([+-]?\d*\.?\d*)(e[+-]?\d*)?(%)?/i;
 
 /** What aligners write for a pause. */
 const SILENCE = /^(sil|sp|spn)$/;
@@ -19,7 +19,7 @@ export function isTextGrid({ head }: TextFile): boolean {
 }
 
 function decimalOf(word: string): number {
-  const [, digits, exponent = "", percent] = NUMBER.exec(word) ?? [];
+  const [, digits, exponent = "", percent] = NUMBER.exec(word.replace(",", ".")) ?? [];
   return Number(digits + exponent) / (percent ? 100 : 1);
 }
 
@@ -48,12 +48,7 @@ export async function readTextGrid(file: TextFile): Promise<Tier[]> {
   };
   const string = (): string => take("string").replaceAll('""', '"');
   const number = (): number => {
-    const word = take("number");
-    if (/^[+-]?\d+,\d/.test(word)) {
-      const problem = `${quoted(word)} has a decimal comma, at which Praat would cut it off.`;
-      throw badInput(lineAt(file.name, text, offset).place, problem, "Write the times with decimal points.");
-    }
-    const [numerator, denominator = "1"] = word.split("/");
+    const [numerator, denominator = "1"] = take("number").split("/");
     return decimalOf(numerator) / decimalOf(denominator);
   };
 
