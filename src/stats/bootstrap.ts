@@ -1,6 +1,7 @@
 import { clamp, variance } from "../core/math.js";
 import { Random } from "../core/random.js";
 import { tCritical, tTwoSided } from "./distributions.js";
+import { isAboveRounding } from "./estimate.js";
 
 /** A value and its 95% interval, which is null where there are too few groups. */
 export interface Estimate {
@@ -51,11 +52,13 @@ export function pairedTest<Group>(
 
   const standardError = Math.sqrt((variance(defined) * count) / (count - 1));
   const margin = tCritical(count - 1) * standardError;
+  // Groups that all agree give no spread to test against.
+  const p = isAboveRounding(standardError, value) ? tTwoSided(value / standardError, count - 1) : null;
   return {
     value,
     low: clamp(value - margin, ...range),
     high: clamp(value + margin, ...range),
-    p: value === 0 ? 1 : tTwoSided(value / standardError, count - 1),
+    p: value === 0 ? 1 : p,
   };
 }
 

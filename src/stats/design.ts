@@ -89,6 +89,7 @@ export function findAliased(
     const weights = backSubstitute(triangle, triangle[index], index);
     const sources = columns.filter((_, i) => Math.abs(weights[i]) * lengths[i] > 1e-6 * lengths[index]);
     const names = new Set(sources.map(({ term }) => termName(term) || "the intercept"));
+    if (names.size > 1) names.delete(termName(column.term));
     const empty = emptyCells(frame, column.term);
     if (empty.length > 0)
       aliased.set(column, `the design has an empty cell, with no row for ${listSome(empty)}`);

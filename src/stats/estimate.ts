@@ -24,12 +24,16 @@ export function testEstimate(estimate: number, stdError: number, df: number): Te
   return { estimate, stdError, statistic, df, p, low: estimate - margin, high: estimate + margin };
 }
 
+/** Equal values such as 0.1 still differ from their mean by its rounding. */
+export function isAboveRounding(stdError: number, estimate: number): boolean {
+  return stdError > 1e-12 * Math.abs(estimate);
+}
+
 /** The one-sample t test; on differences, the paired one. Undefined unless the values vary. */
 export function tTest(values: ArrayLike<number>): TestedEstimate | undefined {
   const stdError = Math.sqrt(variance(values) / values.length);
   const centre = mean(values);
-  // Equal values such as 0.1 still differ from their mean by its rounding.
-  return stdError > 1e-14 * Math.abs(centre) ? testEstimate(centre, stdError, values.length - 1) : undefined;
+  return isAboveRounding(stdError, centre) ? testEstimate(centre, stdError, values.length - 1) : undefined;
 }
 
 /** R's marks of significance. */

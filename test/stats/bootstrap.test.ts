@@ -26,5 +26,6 @@ test("gives no interval for too few groups, and stays in range", () => {
   expect(bootstrapInterval([1, 2], mean)).toEqual({ value: 1.5, low: null, high: null });
   expect(bootstrapInterval([0.1, 0.9, 1], mean, { range: [0, 1] })).toMatchObject({ low: 0, high: 1 });
   expect(pairedTest([0, 0, 0], mean).p).toBe(1);
-  expect(pairedTest([2, 2, 2], mean).p).toBe(0);
+  expect(pairedTest([2, 2, 2], mean).p).toBeNull();
+  expect(pairedTest([0.1, 0.1, 0.1], mean).p).toBeNull();
 });
