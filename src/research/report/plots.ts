@@ -55,7 +55,7 @@ function withAxes({ x, y, width, height = 240 }: PlotOptions): Plot.PlotOptions 
 }
 
 /** One labelled row per name, drawn by position so that names may repeat. */
-function withRows(names: readonly string[], { x, width, height }: PlotOptions): Plot.PlotOptions {
+export function withRows(names: readonly string[], { x, width, height }: PlotOptions): Plot.PlotOptions {
   return {
     width,
     height: height ?? 50 + 22 * names.length,

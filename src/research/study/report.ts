@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { type Content, html } from "../report/html.js";
 import { columns, facts, figure, page, paragraph, section, subheading, warning } from "../report/page.js";
-import { drawPlot, HALF_WIDTH, intervalPlot } from "../report/plots.js";
+import { drawPlot, HALF_WIDTH, intervalPlot, withRows } from "../report/plots.js";
 import { formatNumber, htmlTable } from "../report/table.js";
 import type { ChoiceResults } from "./choice-results.js";
 import type { Measure, RatingResults } from "./rating-results.js";
@@ -55,18 +55,13 @@ function choiceSections({ judges, items }: Study, choices: ChoiceResults): Conte
 }
 
 function answersPlot({ conditions }: Measure): Content {
-  const bars = conditions.flatMap(({ condition, counts = [] }) =>
-    counts.map((count, option) => ({ condition, count, option })),
+  const bars = conditions.flatMap(({ counts = [] }, row) =>
+    counts.map((count, option) => ({ row, count, option })),
   );
-  return drawPlot({
-    width: HALF_WIDTH,
-    height: 55 + 24 * conditions.length,
-    marginBottom: 38,
-    marginLeft: 130,
-    x: { label: "participants" },
-    y: { label: null, domain: conditions.map(({ condition }) => condition), tickSize: 0 },
-    marks: [Plot.barX(bars, { x: "count", y: "condition", fill: ({ option }) => SCALE_COLOURS[option] })],
-  });
+  const names = conditions.map(({ condition }) => condition);
+  const layout = withRows(names, { x: "participants", width: HALF_WIDTH });
+  const stacks = Plot.barX(bars, { x: "count", y: "row", fill: ({ option }) => SCALE_COLOURS[option] });
+  return drawPlot({ ...layout, marks: [layout.marks, stacks] });
 }
 
 function ratingSections(study: Study, { items, behaviour, comments }: RatingResults): Content {
