@@ -76,6 +76,7 @@ test.each([
   ["jump.csv", "time,speaking\n0,1\n1,1\n99999999,0\n", "--signals jump.csv", 1, /jump\.csv/],
   ["unused", "", "talk.wav --preset eager", 2, /natural, attentive/],
   ["unused", "", "talk.wav --model nowhere", 1, /nowhere/],
+  ["unused", "", "talk.wav --model random", 2, /train CORPUS --kind random/],
   ["unused", "", "talk.wav --events talk.wav", 2, /must not replace/],
 ])(
   "bad input %#, %s, is explained and spoils no earlier output",
