@@ -23,3 +23,12 @@ export function blocksOf(page: string, ...languages: string[]): string[] {
     token.type === "code" && languages.includes(token.lang) ? token.text : [],
   );
 }
+
+/** Puts the tests' own places for the manual's. Nothing runs that could still reach one of the manual's hosts. */
+export function withStandIns(text: string, standIns: Record<string, string> = {}) {
+  const replaced = (by) =>
+    Object.keys(standIns).reduce((all, place) => all.replaceAll(place, by(place)), text);
+  const host = /\b\d+(\.\d+){3}\b|(?<!--origin \w+):\/\/\w[^\s"]*/.exec(replaced(() => " "));
+  if (host) throw new Error(`No stand-in for ${host[0]}.`);
+  return replaced((place) => standIns[place]);
+}

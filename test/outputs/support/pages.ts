@@ -3,8 +3,13 @@ import { build } from "vite";
 import { startServer } from "../../../src/node/http-server.js";
 
 /** Bundles pages as a user's project would, and serves them on a free loopback port. */
-export async function servePages(root: string, outDir: string) {
-  const options = { outDir, minify: false, reportCompressedSize: false };
+export async function servePages(root: string, outDir: string, input?: string[]) {
+  const options = {
+    outDir,
+    minify: false,
+    reportCompressedSize: false,
+    ...(input && { rolldownOptions: { input } }),
+  };
   await build({
     root,
     configLoader: "native",
