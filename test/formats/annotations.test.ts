@@ -49,6 +49,18 @@ test.each(["", "[SPEAKER_00]: "])(
   },
 );
 
+test("a word that is never highlighted is kept, between its neighbours", async () => {
+  const text = [
+    "00:01.000 --> 00:02.000\n1 <u>in</u> 20 or 30",
+    "00:02.000 --> 00:03.000\n1 in 20 or 30",
+    "00:03.000 --> 00:04.000\n1 in 20 <u>or</u> 30",
+    "00:05.000 --> 00:06.000\n<u>no</u>",
+    "00:06.000 --> 00:07.000\n<u>no</u>",
+  ].join("\n\n");
+  const read = (await words(text)).map(({ start, end, word }) => `${word} ${start}-${end}`);
+  expect(read).toEqual(["1 1-1", "in 1-2", "20 2-3", "or 3-4", "30 4-4", "no 5-6", "no 6-7"]);
+});
+
 test("an underline for emphasis drops no word", async () => {
   expect(await words("00:01.000 --> 00:03.000\nYes <u>now</u>\n")).toEqual(YES_NOW);
 });

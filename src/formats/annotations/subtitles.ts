@@ -2,6 +2,7 @@ import { decodeHTML } from "entities/decode";
 import { parseClock } from "../table/numbers.js";
 import { badInput, quoted, type TextFile, wholeText } from "../text.js";
 import { checkSpan } from "../times.js";
+import { withoutRepeats } from "./highlights.js";
 import { type Annotation, type Tier, tiersBySpeaker } from "./tiers.js";
 
 const TIMING = /^(\d\S*?)\s*-->\s*(\S*)/;
@@ -11,7 +12,6 @@ const CUE_NAME = /^[\da-f/-]*\d$/;
 const VOICE = /<v(?:\.[^\s<>]*)?\s([^<>]*)>/;
 /** Zoom's `Name: text` and WhisperX's `[SPEAKER_00]: text`. */
 const PREFIX = /^\[?([^:[\]\n]{1,60})\]?:\s+/;
-const UNDERLINED = /<u>([^<>]*)<\/u>/;
 
 export function isSubtitles({ head }: TextFile): boolean {
   return /^\s*WEBVTT/.test(head) || /^[ \t]*[\d:.,]+ *-->/m.test(head);
@@ -45,22 +45,8 @@ export async function readSubtitles(file: TextFile): Promise<Tier[]> {
   }
   // A colon after a few words may be just a colon, unless most cues begin that way.
   const hasPrefixes = cues.filter(({ text }) => PREFIX.test(text)).length > cues.length / 2;
-  return tiersBySpeaker(withoutRepeats(cues, hasPrefixes).flatMap((cue) => voicesIn(cue, hasPrefixes)));
-}
-
-/** Whisper's `--highlight_words` repeats a line for each word, which it underlines, and for each pause before one. */
-function withoutRepeats(cues: Annotation[], hasPrefixes: boolean): Annotation[] {
-  const lines = cues.map(({ text }) => text.replace(/<\/?u>|\s/g, ""));
-  const words = cues.map(({ text }) => UNDERLINED.exec(text)?.[1]);
-  const isRepeated = (index: number): boolean => lines[index] === lines[index + 1] && !!words[index + 1];
-  const isHighlighted =
-    words.filter(Boolean).length >= cues.length / 2 && cues.some((_, index) => isRepeated(index));
-  if (!isHighlighted) return cues;
-  return cues.flatMap((cue, index) => {
-    if (!words[index]) return isRepeated(index) ? [] : cue;
-    const prefix = hasPrefixes ? PREFIX.exec(cue.text)?.[0] : undefined;
-    return { ...cue, text: (prefix ?? "") + words[index] };
-  });
+  const prefixOf = (text: string): string => (hasPrefixes && PREFIX.exec(text)?.[0]) || "";
+  return tiersBySpeaker(withoutRepeats(cues, prefixOf).flatMap((cue) => voicesIn(cue, hasPrefixes)));
 }
 
 function voicesIn(cue: Annotation, hasPrefixes: boolean): (Annotation & { speaker?: string })[] {
