@@ -31,6 +31,8 @@ export interface RecordingInfo {
   people: PersonInfo[];
   /** Of the recording's content. */
   hash: string;
+  /** Of a stored recording's signals alone, so that a copy under other names is known. */
+  signalsHash?: string;
   /** Of the files and settings that it was made from, so that an import can skip what it has done. */
   fingerprint?: string;
   /** What a user should know about how it was made, as sentences. */
@@ -59,6 +61,8 @@ export interface Track {
   events: CorpusEvent[];
   /** Where each label's events are known, if that is not the whole recording. */
   annotated?: Partial<Record<EventLabel, Span[]>>;
+  /** A partner's voice at 16 kHz, if the corpus keeps it. */
+  readVoice?(span: Span): Promise<Float32Array | undefined>;
 }
 
 /** One person of a recording as the listener, and whom they listen to. */

@@ -3,7 +3,7 @@ import { Random } from "../core/random.js";
 import { personKey, type Recording, type RecordingInfo, recordingKey, totalSeconds } from "./recording.js";
 import { sliceRecording } from "./slice.js";
 
-/** Recordings that share a group or a person, directly or through others. The input's order does not matter. */
+/** Recordings that share a group, a person or all their signals, directly or through others. The input's order does not matter. */
 export function groupRecordings<T extends RecordingInfo>(recordings: readonly T[]): T[][] {
   const parents = new Map<string, string>();
   const rootOf = (key: string): string => {
@@ -13,8 +13,10 @@ export function groupRecordings<T extends RecordingInfo>(recordings: readonly T[
     return root;
   };
   for (const recording of recordings) {
-    for (const person of recording.people) {
-      const [a, b] = [rootOf(`person ${personKey(recording, person)}`), rootOf(givenGroup(recording))];
+    const ties = recording.people.map((person) => `person ${personKey(recording, person)}`);
+    if (recording.signalsHash) ties.push(`signals ${recording.signalsHash}`);
+    for (const tie of ties) {
+      const [a, b] = [rootOf(tie), rootOf(givenGroup(recording))];
       if (a !== b) parents.set(a, b);
     }
   }

@@ -82,10 +82,17 @@ export async function openRecordingFile(path: string): Promise<Recording> {
   });
   return {
     ...index.info,
+    signalsHash: signalsHashOf(index),
     read: (options) => readTracks(path, index, options),
     readAudio: async (person, span) =>
       index.info.people[person].hasAudio ? readAudio(path, index.blocks[person].audio, span) : undefined,
   };
+}
+
+/** From the columns' lengths and checksums, whichever person comes first. */
+function signalsHashOf({ blocks }: Index): string | undefined {
+  const people = blocks.map(({ columns }) => columns.map(([, ...content]) => content).join());
+  return people.some(Boolean) ? digest([JSON.stringify(people.sort())]) : undefined;
 }
 
 function readTracks(path: string, { info, blocks }: Index, { channels }: ReadOptions = {}): Promise<Track[]> {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFile
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dataHash } from "../../src/corpus/hash.js";
+import { groupRecordings } from "../../src/corpus/splits.js";
 import { addRecording, openCorpus, prepareCorpus, writeCorpus } from "../../src/node/corpus-folder.js";
 import { scratchFolder } from "../support/cli.js";
 import { person, recording } from "./examples.js";
@@ -126,4 +127,17 @@ test("the draft of a killed writer is ignored, and removed once it is old", asyn
   utimesSync(draft, 0, 0);
   await prepareCorpus(path);
   expect(existsSync(draft)).toBe(false);
+});
+
+test("a copy of a recording under other names cannot be split from it", async () => {
+  const named = (id, level) => {
+    const data = example(id, level);
+    return { ...data, people: data.people.map((one) => ({ ...one, id: `${id} ${one.id}` })) };
+  };
+  const copy = named("copy", 1);
+  copy.people.reverse();
+  // The third shares one person's signals, as where everyone answers the same video.
+  await writeCorpus(join(scratch, "copies"), [named("first", 1), copy, named("other", 0)]);
+  const groups = groupRecordings(await openCorpus(join(scratch, "copies")));
+  expect(groups.map((group) => group.map(({ id }) => id))).toEqual([["copy", "first"], ["other"]]);
 });
