@@ -18,7 +18,7 @@ export async function readDyads(recording: Recording, { channels }: ReadOptions 
       listenerInfo: people[person],
       listener,
       partnerInfo: people[1 - person],
-      partner: tracks[1 - person],
+      partner: { ...tracks[1 - person], readVoice: (span) => recording.readAudio(1 - person, span) },
     }));
   }
   const isWanted = (name: string): boolean => name !== GAZE_TARGET && (channels?.includes(name) ?? true);

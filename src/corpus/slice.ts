@@ -6,7 +6,7 @@ import { clipSpans, rowFrom, shiftSpan } from "./spans.js";
 
 /** A stretch of a track, timed from its start, which must fall on a row. */
 export function sliceTrack(
-  { signals, words, events, annotated }: Track,
+  { signals, words, events, annotated, readVoice }: Track,
   window: Span,
   rateHz: number,
 ): Track {
@@ -22,6 +22,7 @@ export function sliceTrack(
       Object.fromEntries(
         Object.entries(annotated).map(([label, spans]) => [label, clipSpans(spans, window)]),
       ),
+    readVoice: readVoice && ((span) => readVoice(shiftSpan(span, start))),
   };
 }
 

@@ -1,7 +1,15 @@
+import type { Span } from "../core/events.js";
 import type { Random } from "../core/random.js";
 import { evenTimes, holdAt, mapColumns } from "../core/signals.js";
 import { readDyads } from "./dyads.js";
-import { type Dyad, type ReadOptions, type Recording, rowCount, type Track } from "./recording.js";
+import {
+  AUDIO_RATE_HZ,
+  type Dyad,
+  type ReadOptions,
+  type Recording,
+  rowCount,
+  type Track,
+} from "./recording.js";
 import { byStart, shiftSpan } from "./spans.js";
 
 /**
@@ -37,7 +45,7 @@ export async function wrongPartner(
 }
 
 function loopTrack(
-  { signals, words, events }: Track,
+  { signals, words, events, readVoice }: Track,
   rateHz: number,
   firstRow: number,
   seconds: number,
@@ -55,9 +63,22 @@ function loopTrack(
       .flatMap((shift) => spans.map((span) => shiftSpan(span, shift)))
       .filter(({ start }) => start >= 0 && start < seconds)
       .sort(byStart);
+  const loopVoice = async (span: Span): Promise<Float32Array | undefined> => {
+    const voice = new Float32Array(Math.round((span.end - span.start) * AUDIO_RATE_HZ));
+    for (const shift of shifts) {
+      const [start, end] = [Math.max(span.start, shift), Math.min(span.end, shift + period / rateHz)];
+      if (start >= end) continue;
+      const lap = await readVoice?.(shiftSpan({ start, end }, -shift));
+      if (!lap) return undefined;
+      const at = Math.round((start - span.start) * AUDIO_RATE_HZ);
+      voice.set(lap.subarray(0, voice.length - at), at);
+    }
+    return voice;
+  };
   return {
     signals: { time: evenTimes(rows, rateHz), channels: mapColumns(signals.channels, loop) },
     words: repeat(words),
     events: repeat(events),
+    readVoice: loopVoice,
   };
 }

@@ -18,6 +18,7 @@ import { openFramesFolder } from "./frames-folder.js";
 import type { JobRunner } from "./jobs.js";
 import { openStoredModel, readStoredModel } from "./load-model.js";
 import { loadRuntime } from "./onnx-runtime.js";
+import { loadVoiceModel } from "./voice-model.js";
 
 /** The options of `nodling evaluate`. */
 export interface EvaluateRequest
@@ -106,7 +107,18 @@ async function optionsFor(request: EvaluateRequest, folder: string): Promise<Eva
     onProgress,
     onWarning,
   };
-  return { ...systems, timer, outputs, folds, allowSeen, only, preset, training, open: openStoredModel };
+  return {
+    ...systems,
+    timer,
+    outputs,
+    folds,
+    allowSeen,
+    only,
+    preset,
+    training,
+    open: openStoredModel,
+    loadVoiceModel,
+  };
 }
 
 interface RoundJob {

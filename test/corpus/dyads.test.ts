@@ -3,6 +3,7 @@ import { Random } from "../../src/core/random.js";
 import { readDyads } from "../../src/corpus/dyads.js";
 import { memoryRecording } from "../../src/corpus/memory-recording.js";
 import { scoredTicks } from "../../src/corpus/scoring.js";
+import { sliceTrack } from "../../src/corpus/slice.js";
 import { spansWhere } from "../../src/corpus/spans.js";
 import { wrongPartner } from "../../src/corpus/wrong-partner.js";
 import { during, person, recording } from "./examples.js";
@@ -95,4 +96,23 @@ test("a wrong partner is a stranger of the same length, or else the true one shi
   expect(stranger.words.map(({ start }) => start)).toEqual([1, 5, 9]);
   const shifted = await wrongPartner(dyad, [pool[0]], new Random(1));
   expect([shifted.signals.channels.headYaw[0], shifted.words[0].start]).toEqual([5, 6]);
+});
+
+test("a partner's voice stays with their signals, when wrong and when cut", async () => {
+  const talker = (id, seconds, base) => {
+    const audio = Float32Array.from({ length: seconds * 16_000 }, (_, at) => base + at / 16_000);
+    return person(id, seconds, { headYaw: (t) => base + t }, { audio });
+  };
+  const pair = (id, seconds, base) =>
+    memoryRecording(recording(id, [talker(`${id}x`, seconds, base), talker(`${id}y`, seconds, base + 50)]));
+  const pool = [pair("own", 10, 0), pair("other", 4, 100)];
+  const [dyad] = await readDyads(pool[0]);
+  const wrongs = await Promise.all([pool, [pool[0]]].map((from) => wrongPartner(dyad, from, new Random(1))));
+  for (const partner of [dyad.partner, ...wrongs]) {
+    const { signals, readVoice } = sliceTrack(partner, { start: 3, end: 9 }, pool[0].rateHz);
+    const voice = await readVoice({ start: 0, end: 6 });
+    expect(voice).toHaveLength(6 * 16_000);
+    for (const [row, seconds] of signals.time.entries())
+      expect(voice[Math.round(seconds * 16_000)]).toBeCloseTo(signals.channels.headYaw[row], 3);
+  }
 });

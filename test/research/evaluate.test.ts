@@ -185,3 +185,20 @@ test("one group is scored with a warning, and a corpus that is too short is expl
   ]);
   await expect(summaryOf("short")).rejects.toThrow(/nothing to score.*16.7 s/);
 });
+
+test("a smile generator hears the corpus's voices", async () => {
+  const talks = [...simulateCorpus({ dyads: 5, seconds: 90, rateHz: 20, audio: true })];
+  const mute = talks.map((data) => ({ ...data, people: data.people.map(({ audio, ...rest }) => rest) }));
+  await writeCorpus(at("voices"), talks);
+  await writeCorpus(at("mute"), mute);
+  const out = at("smiler");
+  await trainToFolder([at("voices")], { kind: "backchannel-smile", out, seed: 0, holdout: 0.1, epochs: 1 });
+  const request = { model: [out], only: "face" };
+  const [heard, deaf] = [await summaryOf("voices", request), await summaryOf("mute", request)];
+  const l2Of = (summary, part) => rowOf(summary, "backchannel-smile")[part].l2.value;
+  for (const part of ["metrics", "wrongPartner"]) expect(l2Of(heard, part)).not.toBe(l2Of(deaf, part));
+  expect([heard, deaf].map(({ warnings }) => warnings.join().includes("--keep-audio"))).toEqual([
+    false,
+    true,
+  ]);
+});

@@ -36,7 +36,7 @@ async function readFootage({ recording, listener, start, end }: Clip): Promise<F
   return {
     signals: copy(speaker.signals),
     words: speaker.words,
-    voice: await recording.readAudio(1 - listener, span),
+    voice: await dyad.partner.readVoice?.(span),
     seconds: end - span.start,
     leadSeconds: start - span.start,
     listener: copy(real.signals),

@@ -14,6 +14,7 @@ import type { ListeningModel } from "../../models/model.js";
 import type { TrainOptions } from "../../models/train-options.js";
 import { trainModel } from "../../models/trainers.js";
 import type { StoredModel } from "../../nn/stored-model.js";
+import type { VoiceModel } from "../../perception/voice/silero.js";
 import { listSome } from "../../stats/model-frame.js";
 import { liveSystem, REAL, type RecordedOutput, recordedSystem, type System } from "./systems.js";
 
@@ -41,6 +42,7 @@ export interface EvaluationOptions {
   /** For whatever is trained. Its seed, channels, progress and warnings serve the scoring too. */
   training: TrainOptions;
   open(stored: StoredModel): Promise<ListeningModel>;
+  loadVoiceModel(): Promise<VoiceModel>;
 }
 
 export interface Round {
@@ -203,11 +205,14 @@ export async function systemsOf(round: Round, options: EvaluationOptions): Promi
       : wanted;
   for (const one of given) {
     const name = freeName(nameOf(one), one.source);
-    if (one.model.needsAudio)
+    const voiceModel = one.model.needsAudio ? await options.loadVoiceModel() : undefined;
+    if (voiceModel && round.test.some(({ people }) => people.some(({ hasAudio }) => !hasAudio)))
       training.onWarning?.(
-        `${name} shapes its smiles from audio, which this replay lacks. \`nodling analyze generator\` tests them with it.`,
+        `${name} shapes its smiles from audio, which some recordings lack. Import them with --keep-audio.`,
       );
-    candidates.push(liveSystem({ name, isCandidate: true, stored: one.stored }, () => one.model, preset));
+    candidates.push(
+      liveSystem({ name, isCandidate: true, stored: one.stored }, () => one.model, preset, voiceModel),
+    );
   }
   for (const output of outputs)
     candidates.push(

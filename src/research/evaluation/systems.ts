@@ -4,6 +4,7 @@ import type { ScoredLabel, Span, TimedEvent } from "../../core/events.js";
 import { evenTimes, holdAt, lastTime, STALE_SECONDS, TICK_HZ } from "../../core/signals.js";
 import { detectNods, detectSmiles } from "../../corpus/events/face-events.js";
 import {
+  AUDIO_RATE_HZ,
   type Dyad,
   type PersonInfo,
   type RecordingInfo,
@@ -14,6 +15,7 @@ import type { PresetName } from "../../live/api.js";
 import { type Reaction, replay } from "../../live/replay.js";
 import type { ListeningModel, StartOptions } from "../../models/model.js";
 import type { StoredModel } from "../../nn/stored-model.js";
+import type { VoiceModel } from "../../perception/voice/silero.js";
 
 /** One stretch of one dyad to respond to. */
 export interface Trial {
@@ -48,11 +50,12 @@ const DETECTORS = [
   { label: "nod", channel: "headPitch", detect: detectNods },
 ] satisfies { label: ScoredLabel; channel: string; detect: unknown }[];
 
-/** The live listener, with vocal backchannels on. `modelFor` may depend on the recording. */
+/** The live listener, with vocal backchannels on. `modelFor` may depend on the recording. With `voiceModel`, it hears. */
 export function liveSystem(
   facts: Omit<System, "isLive" | "react">,
   modelFor: (recording: RecordingInfo) => ListeningModel,
   preset: PresetName,
+  voiceModel?: VoiceModel,
 ): System {
   return {
     ...facts,
@@ -75,7 +78,11 @@ export function liveSystem(
       };
       // The live listener holds smiles back at bad news, which would pass for a baseline's own partner gain.
       const words = model.typicalScores ? partner.words : [];
-      const reaction = replay(model, { signals: partner.signals, words }, settings);
+      // Audio only shapes smiles, so it matters only where frames are scored.
+      const pcm =
+        voiceModel && fps ? await partner.readVoice?.({ start: 0, end: settings.seconds }) : undefined;
+      const audio = voiceModel && pcm && { pcm, sampleRate: AUDIO_RATE_HZ, voiceModel };
+      const reaction = replay(model, { signals: partner.signals, words, audio }, settings);
       const found = detectors.flatMap(({ detect }) => detect(reaction.frames, rateHz)?.events ?? []);
       return { ...reaction, events: [...reaction.events, ...found] };
     },
