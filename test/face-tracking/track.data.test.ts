@@ -93,6 +93,19 @@ describe("trackMedia", () => {
     expect(warnings).toEqual([expect.stringMatching(/several faces/)]);
   });
 
+  it("does not read one person against another's resting face after a cut", async () => {
+    const shot = (input) =>
+      `[${input}:v]trim=end_frame=1,scale=-2:360,pad=640:360:-1,setsar=1,loop=19:1,setpts=N/10/TB`;
+    const path = await makeMedia(
+      join(folder, "speaker-view.mkv"),
+      ["-i", mediaPath("changeLighting.wmv"), "-i", mediaPath("default.wmv")],
+      `-filter_complex ${shot(0)}[a];${shot(1)}[b];[a][b]concat,setpts=N/10/TB,fps=10 -an -c:v ffv1`,
+    );
+    const alone = await makeMedia(join(folder, "second.mkv"), ["-i", path], "-ss 2 -c:v ffv1");
+    const [both, second] = [await trackMedia(path), await trackMedia(alone)];
+    expect(both.channels.mouthSmileLeft[30]).toBeCloseTo(second.channels.mouthSmileLeft[10], 1);
+  });
+
   it("finds no face in a cartoon, and says so", async () => {
     const warnings = [];
     const signals = await trackMedia(mediaPath("no_face.mp4"), {
