@@ -17,6 +17,8 @@ export interface StoredModel {
   simulated: boolean;
   /** The `personHash` of everyone used in training or validation, so that evaluation can leave them out. */
   people: string[];
+  /** The `signalsHash` of their recordings, by which those are known after a change of names. */
+  recordings?: string[];
   /** The kind's own settings, as JSON. The kind checks them when it opens the model. */
   config: unknown;
   curves: TrainingCurve[];

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import type { OnProgress } from "../core/progress.js";
-import { dataHash, personHash } from "../corpus/hash.js";
+import { dataHash } from "../corpus/hash.js";
 import { type Recording, recordingKey, totalSeconds } from "../corpus/recording.js";
 import { groupRecordings, splitRecordings } from "../corpus/splits.js";
 import type { TrainOptions } from "../models/train-options.js";
+import { metBy } from "../models/train-provenance.js";
 import { trainModel } from "../models/trainers.js";
 import type { TrainingContext } from "../nn/training/context.js";
 import { checkpointFolder } from "./checkpoint-folder.js";
@@ -54,8 +55,7 @@ export async function trainToFolder(corpora: string[], request: TrainRequest): P
   );
   const options = { ...settings, from, runtime, seed, maxEpochs: epochs, checkpoints, onWarning, onProgress };
   const model = await trainModel(kind, train, { ...options, testPart: holdout > 0 });
-  const isUsed = (recording: Recording): boolean =>
-    model.people.includes(personHash(recording, recording.people[0]));
+  const isUsed = metBy(model);
   await writeModelFolder(out, model, { force });
   await checkpoints.remove();
   return {

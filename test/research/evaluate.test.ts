@@ -202,3 +202,15 @@ test("a smile generator hears the corpus's voices", async () => {
     true,
   ]);
 });
+
+test("a model knows its training recordings under other names", async () => {
+  const renamed = faces.map((data) => ({
+    ...data,
+    id: `new ${data.id}`,
+    people: data.people.map((one) => ({ ...one, id: `new ${one.id}` })),
+  }));
+  await writeCorpus(at("renamed"), renamed);
+  const models = [{ stored: await readModelFolder(at("model")) }];
+  const [{ test: scored }] = planRounds(await openCorpus(at("renamed")), { models });
+  expect(scored.map(({ id }) => id)).toEqual(trained.heldOut.map((id) => `new ${id}`));
+});

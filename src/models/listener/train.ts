@@ -90,13 +90,10 @@ export async function trainListener(
       ? await withGains(recordings, openMotion(tracks, motion.tensors), collect.odds, options)
       : (base?.tracks ?? []),
   };
-  const provenance = provenanceOf(recordings);
   return {
     kind: "listener",
     seed,
-    dataHash: provenance.dataHash,
-    simulated: provenance.simulated || (from?.simulated ?? false),
-    people: [...new Set([...(from?.people ?? []), ...provenance.people])].sort(),
+    ...provenanceOf(recordings, from),
     config,
     curves: [timing, motion].flatMap((stage) => (stage ? [stage.curve] : [])),
     tensors: {

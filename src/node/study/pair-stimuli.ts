@@ -1,11 +1,11 @@
 import { NodlingError } from "../../core/errors.js";
 import { evenTimes, holdAt, mapColumns, type Signals } from "../../core/signals.js";
 import { readDyads } from "../../corpus/dyads.js";
-import { personHash } from "../../corpus/hash.js";
 import { AUDIO_RATE_HZ, type Recording } from "../../corpus/recording.js";
 import { sliceTrack } from "../../corpus/slice.js";
 import { rowFrom } from "../../corpus/spans.js";
 import { badInput } from "../../formats/text.js";
+import { metBy } from "../../models/train-provenance.js";
 import { type Materials, matchedName, mismatchedName } from "../../research/study/assemble.js";
 import { type Clip, chooseClips, clipName, faceChannelOf, mismatchesOf } from "../../research/study/clips.js";
 import { type DesignOf, fieldOf, REAL } from "../../research/study/design.js";
@@ -47,7 +47,7 @@ async function findClips(
   workshop: Workshop,
   design: PairDesign,
   recordings: Recording[],
-  trainedOn: Set<string>,
+  isMet: (recording: Recording) => boolean,
 ): Promise<Clip[]> {
   const dyads = recordings.filter(({ people }) => people.length === 2);
   if (dyads.length === 0)
@@ -56,10 +56,7 @@ async function findClips(
       "It has no recording of exactly two people.",
       "Use a corpus of dyads, not of meetings.",
     );
-  const unseen = dyads.filter(
-    (recording) =>
-      design.allowSeen || !recording.people.some((person) => trainedOn.has(personHash(recording, person))),
-  );
+  const unseen = dyads.filter((recording) => design.allowSeen || !isMet(recording));
   const listenerFace = design.systems.some(({ model }) => model === REAL);
   const clips = await chooseClips(unseen, { ...design, listenerFace }, workshop.random.fork("clips"));
   if (clips.length === design.clips) return clips;
@@ -104,8 +101,8 @@ export async function makePairStimuli(workshop: Workshop, design: PairDesign): P
   const systems = await Promise.all(
     design.systems.map((system) => (system.model === REAL ? undefined : openSystem(workshop, system))),
   );
-  const trainedOn = new Set(systems.flatMap((system) => system?.stored?.people ?? []));
-  const clips = await findClips(workshop, design, recordings, trainedOn);
+  const isMet = metBy(...systems.map((system) => system?.stored));
+  const clips = await findClips(workshop, design, recordings, isMet);
   const others = mismatchesOf(clips);
   warnOfConfounds(workshop, design, clips, others);
   const footage: Footage[] = [];

@@ -1,7 +1,6 @@
 // Who is scored, by which systems, and what those learn from.
 
 import { NodlingError } from "../../core/errors.js";
-import { personHash } from "../../corpus/hash.js";
 import type { Recording } from "../../corpus/recording.js";
 import { describeGroups, foldRecordings, groupRecordings, splitRecordings } from "../../corpus/splits.js";
 import type { PresetName } from "../../live/api.js";
@@ -12,6 +11,7 @@ import { groupsWithRuns } from "../../models/faces/train-space.js";
 import { variantOf } from "../../models/learn2smile/variants.js";
 import type { ListeningModel } from "../../models/model.js";
 import type { TrainOptions } from "../../models/train-options.js";
+import { metBy } from "../../models/train-provenance.js";
 import { trainModel } from "../../models/trainers.js";
 import type { StoredModel } from "../../nn/stored-model.js";
 import type { VoiceModel } from "../../perception/voice/silero.js";
@@ -52,11 +52,6 @@ export interface Round {
 
 const HOLDOUT_SHARE = 0.1;
 
-function hasMet(stored: StoredModel | undefined): (recording: Recording) => boolean {
-  const trainedOn = new Set(stored?.people);
-  return (recording) => recording.people.some((person) => trainedOn.has(personHash(recording, person)));
-}
-
 const TIMER = "The default listener, which decides when a backchannel-smile model smiles,";
 
 function refuseSeenByTimer(): NodlingError {
@@ -81,14 +76,14 @@ function unseenGroups(
 ): Recording[][] {
   let groups = groupRecordings(recordings);
   for (const given of models) {
-    groups = groups.filter((group) => !group.some(hasMet(given.stored)));
+    groups = groups.filter((group) => !group.some(metBy(given.stored)));
     if (groups.length === 0)
       throw refuseSeen(
         given,
         models.length > 1 ? "every group that the other models left out" : "every group in this corpus",
       );
   }
-  groups = groups.filter((group) => !group.some(hasMet(timer)));
+  groups = groups.filter((group) => !group.some(metBy(timer)));
   if (groups.length === 0) throw refuseSeenByTimer();
   return groups;
 }
@@ -98,7 +93,7 @@ function warnOfSeen(
   { models = [], timer, training }: EvaluationOptions,
 ): void {
   for (const { source, stored } of [...models, { source: TIMER, stored: timer }]) {
-    if (recordings.some(hasMet(stored)))
+    if (recordings.some(metBy(stored)))
       training.onWarning?.(`${source} is scored on people whom it was trained on, which flatters it.`);
   }
 }
@@ -107,7 +102,7 @@ export function planRounds(recordings: readonly Recording[], options: Evaluation
   const { models = [], timer, outputs = [], folds, allowSeen, training } = options;
   if (allowSeen) warnOfSeen(recordings, options);
   if (folds) {
-    if (!allowSeen && recordings.some(hasMet(timer))) throw refuseSeenByTimer();
+    if (!allowSeen && recordings.some(metBy(timer))) throw refuseSeenByTimer();
     return foldRecordings(recordings, folds, training.seed);
   }
 
