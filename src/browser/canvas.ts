@@ -1,6 +1,6 @@
 import { NodlingError, oneOf } from "../core/errors.js";
 import type { Listener } from "../live/api.js";
-import { type Attachment, closeWith } from "../outputs/attach.js";
+import { type Attachment, checkListener, closeWith } from "../outputs/attach.js";
 import { drawFace, type FaceOptions } from "../outputs/face/draw.js";
 import { FACE_STYLES } from "../outputs/face-style.js";
 
@@ -49,6 +49,7 @@ export function attachCanvas(
     });
   }
   const style = oneOf(options.style ?? "face", FACE_STYLES, "style");
+  checkListener(listener);
   const stopDrawing = listener.on("frame", (frame) => {
     sharpenCanvas(canvas);
     drawFace(pen, frame, { ...options, style, width: canvas.width, height: canvas.height });

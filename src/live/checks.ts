@@ -20,6 +20,16 @@ export function checkedNumber(value: unknown, low: number, high: number, what: s
   throw new NodlingError("usage", `${what} must be a number from ${low} to ${high}, not ${String(value)}.`);
 }
 
+/** A misspelt option, such as `somber`, must not pass for its default. */
+export function checkOptions(options: unknown, names: readonly string[]): void {
+  if (typeof options !== "object" || options === null) {
+    throw new NodlingError("usage", `The options must be an object, not ${JSON.stringify(options)}.`, {
+      remedy: 'Write them like { preset: "calm" }.',
+    });
+  }
+  for (const name of Object.keys(options)) oneOf(name, names, "option");
+}
+
 export function checkedLabel(label: unknown): GestureLabel {
   return oneOf(label, GESTURE_LABELS, "gesture");
 }
@@ -47,6 +57,21 @@ export function checkedClock(timeMs: number, lastMs: number | undefined): number
   }
   if (timeMs > lastMs + MAX_JUMP_MS) throw jumpError(timeMs, lastMs, "update");
   return Math.max(timeMs, lastMs);
+}
+
+const CRAWL = { updates: 300, withinMs: 20 };
+
+/** Gives a function that takes each update's time. It warns once of a clock that would leave the face frozen. */
+export function crawlWatcher(): (timeMs: number) => void {
+  let [sinceMs, updates] = [Number.NaN, 0];
+  return (timeMs) => {
+    if (updates === CRAWL.updates) return;
+    if (!(Math.abs(timeMs - sinceMs) < CRAWL.withinMs)) [sinceMs, updates] = [timeMs, 0];
+    if (++updates < CRAWL.updates) return;
+    console.warn(
+      `nodling: the clock has hardly moved in ${updates} updates, as when it counts seconds. ${ONE_CLOCK}`,
+    );
+  };
 }
 
 /** An input's capture time, in seconds. */

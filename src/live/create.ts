@@ -6,6 +6,7 @@ import { decodeModel, type ModelFiles } from "../nn/model-files.js";
 import type { StoredModel } from "../nn/stored-model.js";
 import type { VoiceModel } from "../perception/voice/silero.js";
 import type { ListenerSettings } from "./api.js";
+import { checkOptions } from "./checks.js";
 import { LiveListener } from "./listener.js";
 
 /**
@@ -20,6 +21,15 @@ export const BASELINE_NAMES: readonly string[] = Object.keys(BASELINES);
 export interface ListenerOptions extends ListenerSettings {
   model?: ModelSource;
 }
+
+const OPTION_NAMES = [
+  "model",
+  "preset",
+  "seed",
+  "gains",
+  "state",
+  "sombre",
+] satisfies (keyof ListenerOptions)[];
 
 /** How Node or a browser reaches files. */
 export interface Platform {
@@ -52,7 +62,9 @@ export function loadersFor(platform: Platform): Loaders {
     });
   }
 
-  async function createListener({ model: source, ...settings }: ListenerOptions = {}): Promise<LiveListener> {
+  async function createListener(options: ListenerOptions = {}): Promise<LiveListener> {
+    checkOptions(options, OPTION_NAMES);
+    const { model: source, ...settings } = options;
     const [model, voiceModel] = await Promise.all([loadModel(source), loadVoiceModel()]);
     return new LiveListener(model, voiceModel, settings);
   }

@@ -25,6 +25,7 @@ import {
   checkedLabel,
   checkedNumber,
   checkedSample,
+  crawlWatcher,
 } from "./checks.js";
 import { Conversation } from "./conversation.js";
 
@@ -36,6 +37,7 @@ export class LiveListener implements Listener {
   /** Handlers run after an update is complete, so that one which throws or calls back spoils nothing. */
   readonly #announcements: (() => void)[] = [];
   readonly #settings: Required<ListenerSettings>;
+  readonly #watchClock = crawlWatcher();
   readonly #firstState: AgentState;
   #conversation: Conversation | undefined;
   #nowMs: number | undefined;
@@ -119,6 +121,7 @@ export class LiveListener implements Listener {
   }
 
   update(timeMs: number): Frame {
+    this.#watchClock(timeMs);
     return runSteps(this.updateSteps(timeMs));
   }
 

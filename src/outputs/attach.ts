@@ -1,4 +1,5 @@
 import type { AgentState } from "../core/channels.js";
+import { NodlingError } from "../core/errors.js";
 import type { Frame } from "../core/frame.js";
 import type { Gesture, Listener } from "../live/api.js";
 
@@ -10,11 +11,19 @@ export interface Attachment {
   close(): void;
 }
 
+export function checkListener(listener: Pick<Listener, "on">): void {
+  if (typeof listener?.on === "function") return;
+  throw new NodlingError("usage", "The first argument is not a listener.", {
+    remedy: "Give the result of: await createListener()",
+  });
+}
+
 /** Runs `release` once: on `close`, or when the listener closes. */
 export function closeWith(
   listener: Pick<Listener, "on">,
   release: (isListenerOpen: boolean) => void,
 ): Attachment {
+  checkListener(listener);
   let isClosed = false;
   const close = (isListenerOpen: boolean): void => {
     if (isClosed) return;
@@ -32,6 +41,7 @@ export interface Output {
 }
 
 export function attachOutput(listener: FrameSource, output: Output): Attachment {
+  checkListener(listener);
   const stop = listener.on("frame", (frame) => output.show(frame, listener.state));
   return closeWith(listener, () => {
     stop();

@@ -1,5 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createListener, loadModel } from "../../src/node/index.js";
+import { attachOpenAIRealtime } from "../../src/outputs/agents/index.js";
 import { drive, smiling, talking, valuesOf } from "./support.js";
 
 const talkAndSmile = (listener, span = { to: 30 }) =>
@@ -148,4 +149,19 @@ describe("bad input", () => {
     const rest = { from: 3, to: 6 };
     expect(talkAndSmile(listener, rest).frames).toEqual(talkAndSmile(twin, rest).frames);
   });
+});
+
+test("a beginner's slips are named", async ({ onTestFinished }) => {
+  await expect(createListener({ somber: true })).rejects.toThrow(/Unknown option "somber".*sombre/);
+  await expect(createListener("calm")).rejects.toThrow(/must be an object/);
+  expect(() => attachOpenAIRealtime(createListener(), new EventTarget())).toThrow(/await createListener/);
+
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
+  const warningsAt = async (step) => {
+    const listener = await createListener();
+    for (let frame = 0; frame < 1000; frame++) listener.update(frame * step);
+    return warn.mock.calls.length;
+  };
+  expect([await warningsAt(1), await warningsAt(1 / 60)]).toEqual([0, 1]);
 });

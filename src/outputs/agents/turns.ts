@@ -1,6 +1,6 @@
 import type { AgentState } from "../../core/channels.js";
 import type { Listener } from "../../live/api.js";
-import { type Attachment, closeWith, together } from "../attach.js";
+import { type Attachment, checkListener, closeWith, together } from "../attach.js";
 
 /** What a voice agent's adapter needs of a listener. */
 export type InputSink = Pick<Listener, "on" | "state" | "setState" | "see" | "read">;
@@ -24,7 +24,9 @@ export function subscribe<const Name, Arguments extends unknown[]>(
 export class Turns {
   #isUserSpeaking: boolean | undefined;
 
-  constructor(private readonly listener: InputSink) {}
+  constructor(private readonly listener: InputSink) {
+    checkListener(listener);
+  }
 
   /** When the user interrupts, the agent keeps the mouth until its sound has really stopped. */
   userSpeaks(isSpeaking: boolean): void {
