@@ -40,7 +40,7 @@ export function define(analyze: Command): void {
     .description(
       "what predicts the duration and intensity of smiles, nods or laughs; also as `analyze CORPUS`",
     )
-    .argument("<corpus>")
+    .argument("[corpus]")
     .option("--report <file.html>", "write a report, and beside it a table of the events")
     .option("--csv <file>", "where that table goes (default: the report's name, ending in .tidy.csv)")
     .addOption(
@@ -54,7 +54,12 @@ export function define(analyze: Command): void {
     .addOption(dictionaryOption())
     .addOption(seedOption().hideHelp())
     .addOption(jsonOption())
-    .action(analyzeEvents);
+    .action((path: string | undefined, options: CorpusOptions, command: Command) => {
+      // In `analyze corpus`, the one word names both this form and the folder.
+      if (path === undefined && analyze.args[0] !== "corpus")
+        command.error("error: missing required argument 'corpus'");
+      return analyzeEvents(path ?? "corpus", options);
+    });
   analyze
     .command("generator")
     .description(
@@ -83,7 +88,7 @@ async function analyzeEvents(path: string, options: CorpusOptions): Promise<void
     });
   }
   const { report, csv = report?.replace(/(\.html?)?$/i, ".tidy.csv") } = options;
-  checkOutputs([report, csv], [options.dictionary]);
+  await checkOutputs([report, csv], [options.dictionary]);
   const { openCorpus } = await import("../node/corpus-folder.js");
   const { writeAtomically } = await import("../node/files.js");
   const { analyzeCorpus, OUTCOMES } = await import("../research/smiles/analysis.js");
@@ -112,7 +117,7 @@ async function analyzeEvents(path: string, options: CorpusOptions): Promise<void
 
 async function analyzeGenerator(path: string, options: GeneratorOptions): Promise<void> {
   const { report, recipe = "fast", seed, repeats, epochs } = options;
-  checkOutputs([report], [options.dictionary, options.embedding]);
+  await checkOutputs([report], [options.dictionary, options.embedding]);
   const { openCorpus } = await import("../node/corpus-folder.js");
   const { runRepeats } = await import("../node/smile-repeats.js");
   const { ablate } = await import("../research/smiles/ablation.js");

@@ -57,7 +57,7 @@ export function define(command: Command): void {
     .addOption(strideOption())
     .action(async (corpus: string, options: EvaluateRequest & Outputs & RunnerOptions) => {
       const { json, csv, report, workers, queue, ...request } = options;
-      checkOutputs([report, csv], [corpus]);
+      await checkOutputs([report, csv], [corpus]);
       const { evaluateCorpus } = await import("../node/evaluate-corpus.js");
       const { writeAtomically } = await import("../node/files.js");
       const { summaryCsv, summaryText } = await import("../research/evaluation/tables.js");

@@ -1,23 +1,34 @@
+import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { NodlingError } from "../core/errors.js";
+import { isMediaName } from "../node/file-kinds.js";
 
-export const RECORDING = /\.(mp4|m4[av]|mov|mkv|webm|avi|wmv|wav|mp3|flac|ogg)$/i;
-
-/** Refuses to write tables over a recording, over an input, or over one another. */
-export function checkOutputs(outputs: (string | undefined)[], inputs: (string | undefined)[]): void {
+/** Refuses to write tables over an input, over one another, or over any source file of the user's. */
+export async function checkOutputs(
+  outputs: (string | undefined)[],
+  inputs: (string | undefined)[],
+): Promise<void> {
   const taken = new Set(inputs.map((input) => input && resolve(input)));
   for (const output of outputs) {
     if (output === undefined) continue;
-    if (RECORDING.test(output) || taken.has(resolve(output))) {
-      throw new NodlingError(
-        "usage",
-        "This output must not replace a recording, an input or another output.",
-        {
-          place: output,
-          remedy: "Choose another name, such as result.csv.",
-        },
-      );
+    const protectedKind =
+      isMediaName(output) || taken.has(resolve(output))
+        ? "a recording, an input or another output"
+        : await sourceKindAt(output);
+    if (protectedKind) {
+      throw new NodlingError("usage", `This output must not replace ${protectedKind}.`, {
+        place: output,
+        remedy: "Choose another name, such as result.csv.",
+      });
     }
     taken.add(resolve(output));
   }
+}
+
+async function sourceKindAt(path: string): Promise<string | undefined> {
+  // The readers take a while to load, and looking into a pipe would wait for ever.
+  if (!existsSync(path) || !statSync(path).isFile()) return undefined;
+  const { withText } = await import("../node/read-files.js");
+  const { sourceKindOf } = await import("../formats/source-kinds.js");
+  return withText(path, async (file) => sourceKindOf(file)).catch(() => undefined);
 }

@@ -56,7 +56,7 @@ async function react(media: string | undefined, options: Options): Promise<void>
       remedy: "Name a recording, --signals or --words.",
     });
   }
-  checkOutputs(outputs, [...inputs, options.rig]);
+  await checkOutputs(outputs, [...inputs, options.rig]);
   const writeAnimations = await prepareAnimations(options);
   const play = options.to && (await prepareTargets(options.to));
 

@@ -1,9 +1,9 @@
 import { basename, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { NodlingError } from "../core/errors.js";
+import { isMediaName } from "../node/file-kinds.js";
 import type { FaceStyle } from "../outputs/face-style.js";
 import { integerBetween, jsonOption, numberBetween } from "./options.js";
-import { RECORDING } from "./outputs.js";
 import { warn as onWarning, progressBar } from "./progress.js";
 
 interface Options {
@@ -23,7 +23,7 @@ async function render(paths: string[], { out, labels, json, ...options }: Option
       remedy: "Choose another --out.",
     });
   }
-  const recording = paths.find((path) => RECORDING.test(path));
+  const recording = paths.find(isMediaName);
   if (recording) {
     throw new NodlingError("usage", "This is a recording, and `render` draws frames.", {
       place: recording,

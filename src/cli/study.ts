@@ -59,7 +59,7 @@ async function results(
   const { resultsText } = await import("../research/study/tables.js");
   const study = await readStudy(folder);
   const logs = await readLogs(folder, study);
-  checkOutputs([report, csv, people], [join(folder, STUDY_FILE), ...logs.map(({ path }) => path)]);
+  await checkOutputs([report, csv, people], [join(folder, STUDY_FILE), ...logs.map(({ path }) => path)]);
   const participants = participantsOf(logs);
   const found = studyResults(
     study,

@@ -12,7 +12,7 @@ interface Options {
 }
 
 async function track(path: string, { out, side, channel, json }: Options): Promise<void> {
-  checkOutputs([out], [path]);
+  await checkOutputs([out], [path]);
   const { lastTime } = await import("../core/signals.js");
   const { signalsCsv } = await import("../formats/signals-csv.js");
   const { writeAtomically } = await import("../node/files.js");

@@ -6,6 +6,7 @@ import { isMediaPipe, readMediaPipe } from "./faces/mediapipe.js";
 import { openFace } from "./faces/openface.js";
 import { pyFeat } from "./faces/py-feat.js";
 import type { SignalsOptions } from "./faces/sightings.js";
+import type { Tracker } from "./faces/tracker-table.js";
 import { isJson } from "./json.js";
 import { readSignalsCsv, SIGNALS_CSV_CHANNELS } from "./signals-csv.js";
 import { Table } from "./table/read.js";
@@ -26,6 +27,19 @@ export function holdsSignals(file: TextFile): boolean {
   return table.has("time") || TRACKERS.some((tracker) => tracker.recognises(table));
 }
 
+function trackerIn(table: Table): Tracker | undefined {
+  const isOurs =
+    table.has("time") &&
+    table.has(...VOICE_CHANNELS, ...POSE_CHANNELS) &&
+    !table.has("Timecode", "timestamp");
+  return isOurs ? undefined : TRACKERS.find((candidate) => candidate.recognises(table));
+}
+
+/** Whose export a table is. */
+export function trackerOf(file: TextFile): Tracker | undefined {
+  return trackerIn(new Table(file, KNOWN_COLUMNS));
+}
+
 /** Reads our own signals or any tracker's export, recognised by its content. */
 export async function readSignals(file: TextFile, options: SignalsOptions = {}): Promise<Signals> {
   if (isJson(file)) {
@@ -33,10 +47,6 @@ export async function readSignals(file: TextFile, options: SignalsOptions = {}):
     throw badInput(file.name, "This JSON holds no faces.", "Give a signals file or a face tracker's export.");
   }
   const table = new Table(file, KNOWN_COLUMNS);
-  const isOurs =
-    table.has("time") &&
-    table.has(...VOICE_CHANNELS, ...POSE_CHANNELS) &&
-    !table.has("Timecode", "timestamp");
-  const tracker = isOurs ? undefined : TRACKERS.find((candidate) => candidate.recognises(table));
+  const tracker = trackerIn(table);
   return tracker ? tracker.read(table, options) : readSignalsCsv(table, options);
 }

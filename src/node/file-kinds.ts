@@ -7,6 +7,10 @@ export function isAudioName(path: string): boolean {
   return /\.(wav|mp3|m4a|aac|flac|ogg|opus|aiff?|wma)$/i.test(path);
 }
 
+export function isMediaName(path: string): boolean {
+  return isVideoName(path) || isAudioName(path);
+}
+
 export function isTextName(path: string): boolean {
   return /\.(csv|tsv|txt|jsonl?|vtt|srt|textgrid|eaf)(\.gz)?$/i.test(path);
 }

@@ -8,6 +8,7 @@ import { wavBytes } from "../../src/formats/wav.js";
 import { createListener, loadModel, replay } from "../../src/node/index.js";
 import { readEventsFile, readSignalsFile } from "../../src/node/read-files.js";
 import { withLandmarks } from "../../src/perception/face/landmark-map.js";
+import { OPENFACE, TRANSCRIPTS } from "../formats/examples.js";
 import { nodling, scratchFolder } from "../support/cli.js";
 import { simulatedVoice } from "../support/voice.js";
 import { drive, smiling } from "./support.js";
@@ -89,3 +90,23 @@ test.each([
     expect(readFileSync(at("earlier.csv"), "utf8")).toBe("earlier");
   },
 );
+
+test.each([
+  ["a manifest", "recording,person,face\nr,a,a.csv\n"],
+  ["a face tracker's export", OPENFACE],
+  ["a transcript", TRANSCRIPTS["Zoom VTT"]],
+])("no output replaces %s", async (kind, content) => {
+  writeFileSync(at("mine.csv"), content);
+  expect(await react("talk.wav --out mine.csv")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(kind),
+  });
+  expect(readFileSync(at("mine.csv"), "utf8")).toBe(content);
+});
+
+test("every output replaces its own earlier version", async () => {
+  writeFileSync(at("brief.csv"), "time,speaking\n0,1\n1,0\n");
+  const line =
+    "--signals brief.csv --landmarks --out 1.csv --events 2.csv --scores 3.csv --live-link 4.csv --gltf 5.glb";
+  expect([(await react(line)).code, (await react(line)).code]).toEqual([0, 0]);
+});
