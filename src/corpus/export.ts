@@ -1,11 +1,13 @@
 // A corpus as tidy tables for R, and its events as ELAN documents.
 import { SIGNAL_CHANNELS } from "../core/channels.js";
+import { EVENT_LABELS } from "../core/events.js";
 import { elanDocument } from "../formats/annotations/elan.js";
 import { channelCell } from "../formats/signals-csv.js";
 import { type Cell, csvChunks, csvRows, rounded } from "../formats/table/write.js";
 import { timeCell } from "../formats/times.js";
 import { smileGrade } from "./events/face-events.js";
 import type { PersonInfo, Recording, Track } from "./recording.js";
+import { knownSeconds } from "./spans.js";
 
 type RowsOf = (track: Track, person: PersonInfo, recording: Recording) => Iterable<Cell[]>;
 
@@ -38,9 +40,18 @@ export function tidyTables(
   return {
     "people.csv": table(
       recordings,
-      ["group", "sex", "relationship", "seconds", "simulated", "labels", "wordsInterpolated"],
+      [
+        "group",
+        "sex",
+        "relationship",
+        "seconds",
+        "simulated",
+        "labels",
+        "wordsInterpolated",
+        ...EVENT_LABELS.map((label) => `${label}Seconds`),
+      ],
       [],
-      (_, person, recording) => [
+      ({ annotated }, person, recording) => [
         [
           recording.group,
           person.sex,
@@ -49,6 +60,11 @@ export function tidyTables(
           recording.simulated,
           person.labels.join(" "),
           Boolean(person.wordsInterpolated),
+          ...EVENT_LABELS.map((label) =>
+            person.labels.includes(label)
+              ? timeCell(knownSeconds(annotated?.[label], recording.seconds))
+              : undefined,
+          ),
         ],
       ],
     ),
@@ -90,7 +106,12 @@ export async function eventsAsElan(recording: Recording): Promise<Iterable<strin
         end: Math.min(end, events[index + 1]?.start ?? end),
         text: intensity === undefined ? label : `${label} ${intensity.toFixed(2)}`,
       }));
-      return { name: `${id} ${label}`, speaker: id, annotations };
+      return {
+        name: `${id} ${label}`,
+        speaker: id,
+        isDetected: Boolean(tracks[person].annotated?.[label]),
+        annotations,
+      };
     }),
   );
   return elanDocument(tiers);

@@ -93,6 +93,8 @@ export const AUDIO_RATE_HZ = 16_000;
 export interface PersonData extends Track, Pick<PersonInfo, "id" | "sex" | "labels" | "wordsInterpolated"> {
   /** At 16 kHz, from time zero. A voice is personal data: give it only when the user asks to keep it. */
   audio?: Float32Array;
+  /** The labels whose given events are corrections of the detectors' own. */
+  corrected?: EventLabel[];
 }
 
 /** A whole recording, to be stored. Signals are on the even clock; short ones are padded as missing. */

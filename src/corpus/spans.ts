@@ -1,5 +1,5 @@
 import type { Span } from "../core/events.js";
-import { clamp } from "../core/math.js";
+import { clamp, sum } from "../core/math.js";
 import { TIME_SLACK_SECONDS } from "../core/signals.js";
 import { byStart } from "../formats/times.js";
 
@@ -66,4 +66,9 @@ export function shiftSpan<T extends Span & { peak?: number }>(span: T, seconds: 
 
 export function secondsOf({ start, end }: Span): number {
   return end - start;
+}
+
+/** For how long a label's events are known, in a recording of `seconds`. */
+export function knownSeconds(annotated: readonly Span[] | undefined, seconds: number): number {
+  return annotated ? sum(annotated.map(secondsOf)) : seconds;
 }

@@ -178,9 +178,84 @@ test("a folder's names give a manifest, and corrections to it are kept", async (
     face: ["in/2/A.csv", "in/2/B.csv", "in/talk 1_Bob.csv", "in/talk 1_Zoë_face.csv"],
     words: ["", "", "in/talk 1.vtt", "in/talk 1.vtt"],
   });
-  writeFileSync(path, "corrected");
+  const corrected = readFileSync(path, "utf8").replace("2-A", "Cy");
+  writeFileSync(path, corrected);
+  await importFrom(folder, "corpus.manifest.csv", { force: true });
+  for (const name of ["3_A.csv", "3_B.csv"]) writeFileSync(join(folder, "in", name), face(25));
+  const statuses = (await importFrom(folder, "in", { force: true })).map(({ status }) => status);
+  expect(statuses).toEqual(["unchanged", "imported", "unchanged"]);
+  expect(readFileSync(path, "utf8")).toBe(corrected);
+  expect((await readTableFile(join(folder, "corpus.manifest-2.csv"))).person).toContain("Cy");
+});
+
+test("a file that is added later joins its recording, unless that was corrected", async () => {
+  const pairs = ["1_Zoë", "1_Bob", "2_A", "2_B"].map((name) => [`in/${name}.csv`, face(30)]);
+  const folder = folderOf(Object.fromEntries(pairs));
   await importFrom(folder, "in");
-  expect(readFileSync(path, "utf8")).toBe("corrected");
+  const path = join(folder, "corpus.manifest.csv");
+  writeFileSync(path, readFileSync(path, "utf8").replace("2-A", "Cy"));
+  await importFrom(folder, "corpus.manifest.csv", { force: true });
+  for (const name of ["1.vtt", "2.vtt"]) writeFileSync(join(folder, "in", name), TRANSCRIPTS["Zoom VTT"]);
+  const warnings = [];
+  const results = await importFrom(folder, "in", { force: true, onWarning: (text) => warnings.push(text) });
+  expect(results.map(({ status }) => status)).toEqual(["imported", "unchanged"]);
+  expect(warnings[0]).toMatch(/corrected rows do not name .*\. To import/);
+});
+
+test.each([
+  ["101A 101B", ["101-A", "101-B"], undefined],
+  ["1_ann 1_bob 2_ann 2_bob", ["1-ann", "1-bob", "2-ann", "2-bob"], /"ann", "bob" are taken as roles/],
+  ["1_ann 1_bob 2_ann 2_cy", ["ann", "bob", "ann", "cy"], /"ann" is taken as one person/],
+])("the files %s are paired, and any guess is told", async (names, people, guess) => {
+  const folder = folderOf(Object.fromEntries(names.split(" ").map((name) => [`in/${name}.csv`, face(30)])));
+  const warnings = [];
+  await importFrom(folder, "in", { onWarning: (text) => warnings.push(text) });
+  expect((await readTableFile(join(folder, "corpus.manifest.csv"))).person).toEqual(people);
+  expect(warnings.slice(0, -1)).toEqual(guess ? [expect.stringMatching(guess)] : []);
+});
+
+test("a wrong guess that nobody corrected gives way to a better one", async () => {
+  const folder = folderOf({ "in/1_A.csv": face(30) });
+  expect(await importFrom(folder, "in")).toMatchObject([{ status: "failed" }]);
+  writeFileSync(join(folder, "in", "1_B.csv"), face(25));
+  expect(await importFrom(folder, "in")).toMatchObject([{ recording: "1", status: "imported" }]);
+});
+
+test("one person at two times is not taken for a conversation", async () => {
+  const folder = folderOf({ "in/P01_pre.csv": face(30), "in/P01_post.csv": face(25) });
+  const failed = { error: expect.stringContaining("write a manifest") };
+  expect(await importFrom(folder, "in")).toMatchObject([failed, failed]);
+});
+
+test("a trip through ELAN changes only what was corrected, and a lost face stays unknown", async () => {
+  const lost = face(30)
+    .replace(/^([678]\.\d+),.*/gm, "$1,,")
+    .replace(/^(9\.[4-9]\d+),[^,]*/gm, "$1,0.9");
+  const manifest = (events) => `recording,person,face,events\nr,a,a.csv,${events}\nr,b,b.csv,${events}\n`;
+  const folder = folderOf({
+    ...FACES,
+    "a.csv": lost,
+    "m.csv": manifest(""),
+    "again.csv": manifest("out/r.eaf"),
+  });
+  const corpus = () => openCorpus(join(folder, "corpus"));
+  await importFrom(folder);
+  const before = await (await corpus())[0].read();
+  const [path] = await exportCorpus(await corpus(), join(folder, "out"), { format: "elan" });
+  await importFrom(folder, "again.csv", { force: true });
+  expect(await (await corpus())[0].read()).toEqual(before);
+  const [people] = await exportCorpus(await corpus(), join(folder, "out"));
+  expect((await readTableFile(people)).smileSeconds[0]).toBeCloseTo(7, 0);
+
+  writeFileSync(path, readFileSync(path, "utf8").replace(">smile 0.80<", ">smile 0.5<"));
+  await importFrom(folder, "again.csv", { force: true });
+  const [{ annotated, events }] = await (await corpus())[0].read();
+  expect(annotated).toEqual(before[0].annotated);
+  expect(events).toMatchObject([
+    { intensity: 0.5, leadSeconds: before[0].events[0].leadSeconds },
+    { detected: true },
+  ]);
+  expect(events[0].detected).toBeUndefined();
 });
 
 test("events go out to ELAN, and come back corrected and unshifted", async () => {

@@ -1,7 +1,7 @@
 import type { EventLabel } from "../../core/events.js";
 import { clamp } from "../../core/math.js";
 import type { CorpusEvent, PersonData, RecordingData } from "../recording.js";
-import { byStart, rowFrom, secondsOf, spansWhere } from "../spans.js";
+import { byStart, mergeSpans, rowFrom, secondsOf, spansWhere } from "../spans.js";
 import { peakRow } from "./columns.js";
 import {
   type Detection,
@@ -61,13 +61,31 @@ function addDetected(
   const annotated = { ...person.annotated };
   let events = checkSmiles({ ...person, signals }, rateHz);
   for (const [label, detect] of detectors) {
-    const found = labels.has(label) ? undefined : detect();
+    const isCorrected = person.corrected?.includes(label);
+    const found = labels.has(label) && !isCorrected ? undefined : detect();
     if (!found || found.known.length === 0) continue;
+    const detected = found.events.map((event) => ({ ...event, detected: true }));
+    const given = events.filter((event) => event.label === label);
+    const kept = isCorrected ? withCorrections(detected, given) : detected;
     labels.add(label);
-    annotated[label] = found.known;
-    events = events.concat(found.events.map((event) => ({ ...event, detected: true })));
+    annotated[label] = mergeSpans([...found.known, ...kept.filter((event) => !event.detected)]);
+    events = events.filter((event) => event.label !== label).concat(kept);
   }
   return { ...person, labels: [...labels], events, annotated };
+}
+
+/** An event that nobody touched stays as it was detected. ELAN keeps whole milliseconds, and we wrote two decimals. */
+function withCorrections(detected: CorpusEvent[], given: CorpusEvent[]): CorpusEvent[] {
+  const msOf = (seconds: number): number => Math.round(1000 * seconds);
+  const byStartMs = new Map(detected.map((event) => [msOf(event.start), event]));
+  return given.map((event) => {
+    const twin = byStartMs.get(msOf(event.start));
+    const isUntouched =
+      twin &&
+      msOf(twin.end) === msOf(event.end) &&
+      twin.intensity?.toFixed(2) === event.intensity?.toFixed(2);
+    return isUntouched ? twin : { ...event, leadSeconds: twin?.leadSeconds };
+  });
 }
 
 function vocalBackchannels(

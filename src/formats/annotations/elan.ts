@@ -8,6 +8,7 @@ import { type Annotation, speakerInName, type Tier } from "./tiers.js";
 const UNTIMED: Span = { start: Number.NaN, end: Number.NaN };
 /** ELAN keeps the properties that it does not know, so this survives a round of corrections. */
 const CLOCK_PROPERTY = "nodling-clock";
+const DETECTOR = "nodling detector";
 
 export function isElan({ head }: TextFile): boolean {
   return /^\s*</.test(head) && head.includes("<ANNOTATION_DOCUMENT");
@@ -36,14 +37,20 @@ export async function readElan(file: TextFile): Promise<Tier[]> {
     ]),
   );
   const tiers = named(root, "TIER").map((tier) => {
-    const { TIER_ID: name = "", PARTICIPANT, PARENT_REF: parent } = tier.attributes;
+    const { TIER_ID: name = "", PARTICIPANT, PARENT_REF: parent, ANNOTATOR } = tier.attributes;
     const entries = named(tier, "ANNOTATION")
       .flatMap(({ children }) => children)
       .map(({ attributes, children }, index): Entry => {
         const at = { place: `${file.name}, tier ${quoted(name)}, annotation ${index + 1}` };
         return { links: attributes, annotation: { ...UNTIMED, text: children[0]?.text.trim() ?? "", at } };
       });
-    return { name, parent, speaker: PARTICIPANT?.trim() || speakerInName(parent ?? name), entries };
+    return {
+      name,
+      parent,
+      speaker: PARTICIPANT?.trim() || speakerInName(parent ?? name),
+      isDetected: ANNOTATOR === DETECTOR,
+      entries,
+    };
   });
 
   // A tier takes times from its parent, which may come later in the file.
@@ -61,9 +68,8 @@ export async function readElan(file: TextFile): Promise<Tier[]> {
       byId.set(links.ANNOTATION_ID, annotation);
     }
   }
-  return tiers.map(({ name, speaker, parent, entries }) => ({
-    name,
-    speaker,
+  return tiers.map(({ parent, entries, ...tier }) => ({
+    ...tier,
     isDependent: parent !== undefined,
     isOnRecordingClock,
     annotations: annotationsOf(entries),
@@ -118,6 +124,7 @@ function timeBySlots(entries: readonly Entry[], times: Map<string, number>): voi
 export interface ElanTier {
   name: string;
   speaker: string;
+  isDetected?: boolean;
   annotations: readonly (Span & { text: string })[];
 }
 
@@ -144,8 +151,9 @@ export function* elanDocument(tiers: readonly ElanTier[]): Generator<string> {
   }
   yield "  </TIME_ORDER>\n";
   let id = 0;
-  for (const { name, speaker, annotations } of tiers) {
-    yield `  <TIER TIER_ID="${xml(name)}" PARTICIPANT="${xml(speaker)}" LINGUISTIC_TYPE_REF="default-lt">\n`;
+  for (const { name, speaker, isDetected, annotations } of tiers) {
+    const annotator = isDetected ? ` ANNOTATOR="${DETECTOR}"` : "";
+    yield `  <TIER TIER_ID="${xml(name)}" PARTICIPANT="${xml(speaker)}"${annotator} LINGUISTIC_TYPE_REF="default-lt">\n`;
     for (const { text } of annotations) {
       id++;
       yield `    <ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a${id}" TIME_SLOT_REF1="ts${2 * id - 1}" TIME_SLOT_REF2="ts${2 * id}"><ANNOTATION_VALUE>${xml(text)}</ANNOTATION_VALUE></ALIGNABLE_ANNOTATION></ANNOTATION>\n`;

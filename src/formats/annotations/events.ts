@@ -45,6 +45,8 @@ export interface LabelledEvents {
   events: TimedEvent[];
   /** The labels that the file speaks for. An empty tier says that none happened. */
   labels: EventLabel[];
+  /** Those of them whose events were a detector's, before any corrections. */
+  corrected?: EventLabel[];
 }
 
 export function eventsOf(tiers: readonly Tier[], onWarning?: OnWarning): LabelledEvents {
@@ -63,5 +65,9 @@ export function eventsOf(tiers: readonly Tier[], onWarning?: OnWarning): Labelle
       onWarning?.(`In the tier ${quoted(tier.name ?? "")}, ${listed([...others])} were passed over.`);
   }
   const known = new Set([...tiers.map(labelOfTier), ...events.map(({ label }) => label)]);
-  return { events: events.sort(byStart), labels: EVENT_LABELS.filter((label) => known.has(label)) };
+  return {
+    events: events.sort(byStart),
+    labels: EVENT_LABELS.filter((label) => known.has(label)),
+    corrected: tiers.flatMap((tier) => (tier.isDetected && labelOfTier(tier)) || []),
+  };
 }

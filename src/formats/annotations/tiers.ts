@@ -17,6 +17,8 @@ export interface Tier {
   isDependent?: boolean;
   /** We wrote it from a corpus, so the offset of a manifest is already in its times. */
   isOnRecordingClock?: boolean;
+  /** We wrote it from a detector's events, so it is empty wherever the detector could not see. */
+  isDetected?: boolean;
   annotations: Annotation[];
 }
 

@@ -22,6 +22,7 @@ export interface RecordingJob extends PersonSettings {
 }
 
 const WITHIN_SPEECH_SECONDS = 0.2;
+const LONGEST_ROW_SECONDS = 0.101;
 
 /** Puts one recording's files on one clock, finds its events and stores it. */
 export async function importRecording(job: RecordingJob): Promise<{ seconds: number; notes: string[] }> {
@@ -81,7 +82,7 @@ function checkFaces(people: readonly ReadPerson[], sources: readonly PersonSourc
       throw badInput(
         place,
         `${row.face} is for two people, but holds one face.`,
-        "Give each person their own export.",
+        "Give each person their own export. In a folder, only names like talk1_A.csv and talk1_B.csv are paired; with other names, write a manifest.",
       );
     }
   }
@@ -102,14 +103,18 @@ function lengthOf(
       );
     }
     const end = Math.max(observed, annotated);
-    if (end > 0 && end < MAX_RECORDING_SECONDS) return end;
+    if (end > 0 && end < MAX_RECORDING_SECONDS) return { observed, end };
     const problem =
       end > 0
         ? "The recording would be longer than 24 hours."
         : `Nothing of ${quoted(row.person)} is left after time zero.`;
     throw badInput(place, problem, "Check the files, and that the offset is in seconds.");
   });
-  return Math.max(...ends);
+  const [observed, end] = (["observed", "end"] as const).map((part) =>
+    Math.max(...ends.map((one) => one[part])),
+  );
+  // An event may last through the last row, which adds no row.
+  return observed > 0 && end < observed + LONGEST_ROW_SECONDS ? observed : end;
 }
 
 function onClock({ face, voice, ...person }: ReadPerson, time: Float64Array, rateHz: number): PersonData {

@@ -16,6 +16,11 @@ import { isShared, voiceFile } from "./sources.js";
 const SUFFIX = /([_. -](video|audio|face|openface|signals|words|transcript|events|mix|both|stereo))+$/i;
 /** A label that many different people wear. */
 const ROLE = /^([a-z]|(p|s|person|speaker|spk|ch|cam)?[_ ]?0?\d|left|right|speaker|listener)$/i;
+/** Two files that differ in this are one person's, at two times. */
+const OCCASION =
+  /^(pre|post|before|after|baseline|follow-?up|(session|day|week|visit|part|take|run|trial|t)[ -]?\d+)$/i;
+/** Where a stem parts into recording and person, best first. */
+const PARTINGS = [/^(.+)[_/](.+)$/, /^(.+)[ .-](.+)$/, /^(.*\d)([a-z])$/i];
 
 interface Found {
   path: string;
@@ -65,7 +70,20 @@ export async function inferRows(
   // The same labels in every recording are roles, such as doctor and patient.
   const casts = new Set(recordings.map((rows) => rows.map(({ person }) => person).join()));
   const areRoles = recordings.length > 1 && casts.size === 1;
+  const guess = describeGuess(recordings.flat(), areRoles);
+  if (guess) onWarning?.(`${folder}: ${guess}`);
   return recordings.flat().map((row) => (areRoles || ROLE.test(row.person) ? asNewPerson(row) : row));
+}
+
+/** A name that recurs may be a person or a role, and that decides who is kept apart in a split. */
+function describeGuess(rows: readonly ManifestRow[], areRoles: boolean): string | undefined {
+  const recurring = [...Map.groupBy(rows, ({ person }) => person)]
+    .filter(([person, own]) => own.length > 1 && !ROLE.test(person))
+    .map(([person]) => person);
+  if (recurring.length === 0) return undefined;
+  return areRoles
+    ? `${listed(recurring)} are taken as roles, with new people in each recording. If they are the same people, give them the same names in the manifest, or a model will be tested on people whom it knows.`
+    : `Each of ${listed(recurring)} is taken as one person in several recordings. If it is a role, give each person a name of their own in the manifest.`;
 }
 
 /** Beside each table, OpenFace writes its settings and a silent copy of the video with its marks drawn on. */
@@ -102,8 +120,10 @@ async function columnsFor(path: string, onWarning?: OnWarning): Promise<FileColu
 type Owned = Found & { person?: string };
 
 function groupByRecording(found: readonly Found[]): Map<string, Owned[]> {
-  const split = (stem: string): string[] =>
-    /^(.+)[_/](.+)$/.exec(stem)?.slice(1) ?? /^(.+)[ .-](.+)$/.exec(stem)?.slice(1) ?? [];
+  const split = (stem: string): string[] => {
+    const parts = PARTINGS.map((parting) => parting.exec(stem)).find(Boolean) ?? [];
+    return parts.slice(1).map((part) => part.replace(/^[ _-]+|[ _-]+$/g, "") || part);
+  };
   const partCounts = new Map<string, number>();
   for (const stem of new Set(found.map(({ stem }) => stem))) {
     const [whole] = split(stem);
@@ -115,7 +135,11 @@ function groupByRecording(found: readonly Found[]): Map<string, Owned[]> {
     // `dyad_1.mp4` and `dyad_2.mp4` are two recordings, but `d1_1.mp4` and `d1_2.mp4` are two people.
     const isNumbering = /^\d+$/.test(person) && !/\d/.test(recording);
     const isOnePerson =
-      person !== undefined && partCounts.get(recording) === 2 && !partCounts.has(file.stem) && !isNumbering;
+      person !== undefined &&
+      partCounts.get(recording) === 2 &&
+      !partCounts.has(file.stem) &&
+      !isNumbering &&
+      !OCCASION.test(person);
     const key = isOnePerson ? recording : file.stem;
     recordings.getOrInsert(key, []).push(isOnePerson ? { ...file, person } : file);
   }

@@ -1,19 +1,14 @@
 import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { LEARN2SMILE_FILES } from "../../formats/faces/learn2smile.js";
-import {
-  FILE_COLUMNS,
-  type ManifestEntry,
-  type ManifestRow,
-  manifestCsv,
-  readManifest,
-} from "../../formats/manifest.js";
+import type { ManifestEntry, ManifestRow } from "../../formats/manifest.js";
 import { badInput, type OnWarning, quoted } from "../../formats/text.js";
-import { isAudioName, isVideoName } from "../file-kinds.js";
-import { fileError, readBytes, writeAtomically } from "../files.js";
-import { withText } from "../read-files.js";
+import { isMediaName } from "../file-kinds.js";
+import { fileError } from "../files.js";
 import { inferPairs, inferRows } from "./infer-manifest.js";
+import { writeInferred } from "./inferred-file.js";
+import { readManifestFile } from "./manifest-file.js";
 
 const MANIFEST = "manifest.csv";
 
@@ -38,14 +33,14 @@ export async function gatherInputs(
       (info) => info.isDirectory(),
       (error) => Promise.reject(fileError(error, path)),
     );
-    if (!isFolder) (isVideoName(path) || isAudioName(path) ? media : manifests).push(path);
+    if (!isFolder) (isMediaName(path) ? media : manifests).push(path);
     else if (existsSync(join(path, MANIFEST))) manifests.push(join(path, MANIFEST));
     else if (existsSync(join(path, LEARN2SMILE_FILES.landmarks))) inputs.learn2SmileFolders.push(path);
     else inferred.push(...(await inferRows(path, await filesIn(path, corpus), onWarning)));
   }
   inferred.push(...(await inferPairs(media)));
   if (inferred.length > 0) {
-    const path = await writeInferred(inferred, corpus);
+    const path = await writeInferred(inferred, corpus, onWarning);
     onWarning?.(
       `${path}: This manifest was inferred from the files' names. If it is wrong, correct it and run: nodling import "${path}" --out "${corpus}" --force`,
     );
@@ -53,7 +48,7 @@ export async function gatherInputs(
   }
   const manifestOf = new Map<string, string>();
   for (const path of manifests) {
-    for (const entry of await withText(path, (file) => readManifest(file, onWarning))) {
+    for (const entry of await readManifestFile(path, onWarning)) {
       const { recording } = entry.row;
       if ((manifestOf.get(recording) ?? path) !== path) {
         throw badInput(
@@ -63,17 +58,10 @@ export async function gatherInputs(
         );
       }
       manifestOf.set(recording, path);
-      inputs.entries.push({ ...entry, row: withPaths(entry.row, (file) => resolve(dirname(path), file)) });
+      inputs.entries.push(entry);
     }
   }
   return inputs;
-}
-
-function withPaths(row: ManifestRow, change: (path: string) => string): ManifestRow {
-  return {
-    ...row,
-    ...Object.fromEntries(FILE_COLUMNS.map((column) => [column, row[column] && change(row[column])])),
-  };
 }
 
 async function filesIn(folder: string, corpus: string): Promise<string[]> {
@@ -81,17 +69,4 @@ async function filesIn(folder: string, corpus: string): Promise<string[]> {
     !name.split(sep).some((part) => /^(\.|~\$)/.test(part)) &&
     !resolve(folder, name).startsWith(resolve(corpus) + sep);
   return (await readdir(folder, { recursive: true })).filter(isVisible).sort();
-}
-
-/** Under a name that is free or holds this very manifest: the user may have corrected an earlier one. */
-async function writeInferred(rows: readonly ManifestRow[], corpus: string): Promise<string> {
-  const folder = dirname(resolve(corpus));
-  const text = [
-    ...manifestCsv(rows.map((row) => withPaths(row, (file) => relative(folder, file).replaceAll(sep, "/")))),
-  ].join("");
-  for (let number = 1; ; number++) {
-    const path = relative(".", `${resolve(corpus)}.manifest${number > 1 ? `-${number}` : ""}.csv`);
-    if (!existsSync(path)) await writeAtomically(path, text);
-    if (Buffer.from(text).equals(await readBytes(path))) return path;
-  }
 }

@@ -31,11 +31,11 @@ export async function readGivenEvents(
 ): Promise<LabelledEvents> {
   if (!row.events) return { events: [], labels: [] };
   const tiers = await ownTiers(row.events, "events", row, rows, onWarning);
-  const { events, labels } = eventsOf(tiers, (warning) => onWarning(`${row.events}: ${warning}`));
+  const { events, labels, corrected } = eventsOf(tiers, (warning) => onWarning(`${row.events}: ${warning}`));
   if (labels.length === 0)
     onWarning(`${row.events}: There is no ${EVENT_LABELS.join(" or ")} for ${quoted(row.person)}.`);
   const offset = tiers.some((tier) => tier.isOnRecordingClock) ? 0 : offsetOf(row, row.events, rows);
-  return { labels, events: events.map((event) => shiftSpan(event, offset)) };
+  return { labels, corrected, events: events.map((event) => shiftSpan(event, offset)) };
 }
 
 async function ownTiers(

@@ -58,9 +58,9 @@ export async function readPerson(
   const warning = interpolationWarning(row.words ?? "", leftOver);
   if (warning) onWarning(warning);
 
-  const { events, labels } = await readGivenEvents(row, rows, onWarning);
+  const { events, labels, corrected } = await readGivenEvents(row, rows, onWarning);
   return {
-    ...{ id: row.person, sex: row.sex, labels, wordsInterpolated: warning !== undefined },
+    ...{ id: row.person, sex: row.sex, labels, corrected, wordsInterpolated: warning !== undefined },
     face: face && shifted(face, offsetOf(row, row.face ?? row.video, rows)),
     voice: voice && shifted(voice, soundOffset),
     audio: settings.keepAudio ? audio : undefined,

@@ -2,7 +2,7 @@ import { EVENT_LABELS, type EventLabel } from "../../core/events.js";
 import { quantile, sum } from "../../core/math.js";
 import { SMILE_GRADES, smileGrade } from "../../corpus/events/face-events.js";
 import type { CorpusEvent, Track } from "../../corpus/recording.js";
-import { secondsOf } from "../../corpus/spans.js";
+import { knownSeconds, secondsOf } from "../../corpus/spans.js";
 import type { Inspection } from "./inspection.js";
 
 export interface EventRate {
@@ -41,7 +41,7 @@ export class EventSurvey {
         detected: 0,
         listening: null,
       }));
-      tally.seconds += sum(annotated?.[label]?.map(secondsOf) ?? [seconds]);
+      tally.seconds += knownSeconds(annotated?.[label], seconds);
       for (const event of events.filter((event) => event.label === label)) {
         tally.lengths.push(secondsOf(event));
         if (event.detected) tally.detected++;

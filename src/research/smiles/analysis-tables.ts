@@ -65,7 +65,17 @@ export function outcomeSummary(tests: OutcomeTests): (string | Table)[] {
 
 /** One row per event, with the cues as measured. */
 export function tidyCsv(rows: readonly EventRow[]): Iterable<string> {
-  const own = ["recording", "person", "speaker", "dyad", "start", "duration", "intensity", "grade"] as const;
+  const own = [
+    "recording",
+    "person",
+    "speaker",
+    "dyad",
+    "start",
+    "onset",
+    "duration",
+    "intensity",
+    "grade",
+  ] as const;
   const cues = [...FACTOR_CUES, ...PROSODY_CUES, ...WORD_CUES];
   const shortened = (cell?: string | number): string | number | undefined =>
     typeof cell === "number" ? Number(cell.toPrecision(9)) : cell;

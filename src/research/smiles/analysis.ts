@@ -36,6 +36,8 @@ export interface EventRow {
   speaker: string;
   dyad: string;
   start: number;
+  /** When the face began to move, which is where the cues end. A detected smile starts a little later. */
+  onset: number;
   duration: number;
   intensity?: number;
   grade?: string;
@@ -78,13 +80,14 @@ export async function analyzeCorpus(
   const recordings = corpus.filter(({ people }) => people.some(({ labels }) => labels.includes(label)));
   const [lexicon, leftOut] = [new Lexicon(wordLists), new LeftOut()];
   leftOut.add(`recordings in which ${label}s are not known`, corpus.length - recordings.length);
+  const hasOneSource = new Set(recordings.map(({ source }) => source)).size === 1;
   const rows: EventRow[] = [];
   for (const [index, recording] of recordings.entries()) {
     const tracks = await recording.read({ channels: VOICE_CHANNELS });
     for (const instance of instancesOf(recording, tracks, { label, lexicon, leftOut })) {
       const { start, event, cues } = instance;
       const [person, speaker] = [instance, instance.speaker].map((who) =>
-        personKey(recording, recording.people[who.person]),
+        hasOneSource ? recording.people[who.person].id : personKey(recording, recording.people[who.person]),
       );
       const [duration, intensity] = [secondsOf(event ?? instance), event?.intensity];
       const grade = label === "smile" ? smileGrade(intensity ?? 0) : undefined;
@@ -96,7 +99,8 @@ export async function analyzeCorpus(
           person,
           speaker,
           dyad,
-          start,
+          start: event?.start ?? start,
+          onset: start,
           duration,
           intensity,
           grade,
