@@ -1,8 +1,9 @@
 // The operations that networks are written in. jax-js consumes its arguments; these only borrow them,
 // which is safe because networks are always traced: a traced value owns no memory, and `tracing` frees the rest.
 // Every operation here has a gradient and a lowering to ONNX.
-import { defaultDevice, jit, lax, nn, numpy as np, valueAndGrad } from "@jax-js/jax";
+import { jit, lax, nn, numpy as np, valueAndGrad } from "@jax-js/jax";
 import { sizeOf, type Tensor } from "./tensor.js";
+import { freedAfterTracing } from "./tracing.js";
 
 /** A tensor inside a traced function. Read its `shape`; compute only with the functions here. */
 export interface Value {
@@ -56,32 +57,6 @@ export function square(x: Value): Value {
 
 export function abs(x: Value): Value {
   return mul(x, sub(1, mul(less(x, 0), 2)));
-}
-
-let madeWhileTracing: Value[] | undefined;
-
-/**
- * Runs `work`, which traces a function, and then frees its constants, since jax-js's memory is not collected.
- * The default device is global, and a host that uses jax-js itself may have chosen another.
- */
-export function tracing<Result>(work: () => Result): Result {
-  const [hostDevice, outer] = [defaultDevice(), madeWhileTracing];
-  const made: Value[] = [];
-  defaultDevice("wasm");
-  madeWhileTracing = made;
-  try {
-    return work();
-  } finally {
-    madeWhileTracing = outer;
-    defaultDevice(hostDevice);
-    // A trace that failed still holds references of its own.
-    for (const value of made) while (value.refCount > 0) value.dispose();
-  }
-}
-
-function freedAfterTracing(value: Value): Value {
-  madeWhileTracing?.push(value);
-  return value;
 }
 
 export function zeros(shape: number[]): Value {

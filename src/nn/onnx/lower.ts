@@ -1,8 +1,9 @@
 // Turns a function traced by jax-js into ONNX operators. It reads jax-js's own program format, so that
 // package is pinned, and the tests compare every operation and its gradient on both runtimes.
 import { type Jaxpr, makeJaxpr, numpy as np } from "@jax-js/jax";
-import { tracing, type Value } from "../ops.js";
+import type { Value } from "../ops.js";
 import type { Program } from "../runtime.js";
+import { tracing } from "../tracing.js";
 import { elementwise, reduce } from "./arithmetic.js";
 import { dot } from "./dot.js";
 import { Graph } from "./graph.js";

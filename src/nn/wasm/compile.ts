@@ -1,5 +1,5 @@
-import { tracing } from "../ops.js";
 import type { Program } from "../runtime.js";
+import { tracing } from "../tracing.js";
 import { type Recording, recordLaunches, type Slot } from "./record.js";
 
 /** The outputs are valid until the next call, to which they may be passed. */
