@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { loadFaceTracker } from "../../src/node/face-tracker.js";
+import { CutWatcher } from "../../src/perception/face/cuts.js";
+import { viewOf } from "../../src/perception/face/image.js";
 import { UsualLevel } from "../../src/perception/face/usual-level.js";
 
 describe("UsualLevel", () => {
@@ -23,6 +25,17 @@ describe("UsualLevel", () => {
   it("mends a first faint smile once the face relaxes", () => {
     expect(levelAfter([0.35, 10], [0.05, 3])).toBeCloseTo(0.05, 1);
   });
+});
+
+it.each([
+  ["a cut", (frame) => (frame < 10 ? 50 : 150), [13]],
+  ["a flash", (frame) => (frame === 10 ? 250 : 50), []],
+  ["a fade", (frame) => 10 * frame, []],
+])("%s is seen as such", (_, levelAt, expected) => {
+  const cuts = new CutWatcher();
+  const viewAt = (frame) =>
+    viewOf({ data: new Uint8Array(1200).fill(levelAt(frame)), width: 20, height: 20 });
+  expect([...Array(25).keys()].filter((frame) => cuts.seesCut(viewAt(frame), frame / 10))).toEqual(expected);
 });
 
 describe("FaceTracker", () => {

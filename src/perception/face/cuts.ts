@@ -4,9 +4,11 @@ import type { View } from "./image.js";
 const GRID = 16;
 /** Of 255. Within the real clips the mean change in 0.2 s is at most 20, and between them at least 27. */
 const CUT_LEVELS = 25;
+/** A flash is over sooner. */
+const LASTING_SECONDS = 0.25;
 
 /** The red, green and blue of a grid of pixels, each sorted, so that nothing of the picture's layout is left. */
-export function coloursOf({ data, width, height, left, pixelBytes, rowBytes }: View): Uint8Array {
+function coloursOf({ data, width, height, left, pixelBytes, rowBytes }: View): Uint8Array {
   const count = GRID * GRID;
   const colours = new Uint8Array(3 * count);
   for (let point = 0; point < count; point++) {
@@ -19,7 +21,19 @@ export function coloursOf({ data, width, height, left, pixelBytes, rowBytes }: V
   return colours;
 }
 
-export function isCut(before: Uint8Array, after: Uint8Array): boolean {
-  const change = before.reduce((total, level, at) => total + Math.abs(level - after[at]), 0);
-  return change > CUT_LEVELS * before.length;
+export class CutWatcher {
+  #colours: Uint8Array = new Uint8Array();
+  #changedSeconds?: number;
+
+  /** Takes each frame in turn. True once, when a sudden change has lasted. */
+  seesCut(view: View, seconds: number): boolean {
+    const colours = coloursOf(view);
+    const change = this.#colours.reduce((total, level, at) => total + Math.abs(level - colours[at]), 0);
+    const hasChanged = change > CUT_LEVELS * colours.length;
+    this.#changedSeconds ??= seconds;
+    if (hasChanged && seconds - this.#changedSeconds < LASTING_SECONDS) return false;
+    this.#colours = colours;
+    this.#changedSeconds = undefined;
+    return hasChanged;
+  }
 }

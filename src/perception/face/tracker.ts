@@ -2,7 +2,7 @@ import { LANDMARK_CHANNELS, LANDMARK_COUNT } from "../../core/channels.js";
 import { NodlingError, oneOf } from "../../core/errors.js";
 import { clamp } from "../../core/math.js";
 import type { Sample } from "../../core/signals.js";
-import { coloursOf, isCut } from "./cuts.js";
+import { CutWatcher } from "./cuts.js";
 import { FaceFollower, PATIENCE_SECONDS } from "./follower.js";
 import { type Image, SIDES, type Side, viewOf } from "./image.js";
 import { measure } from "./measures.js";
@@ -36,7 +36,7 @@ export class FaceTracker {
   #follower: FaceFollower;
   #person = new Person();
   #lastSeconds = -Infinity;
-  #lastColours: Uint8Array = new Uint8Array();
+  readonly #cuts = new CutWatcher();
 
   constructor(networks: FaceNetworks, { side }: FaceTrackerOptions = {}) {
     this.#side = side && oneOf(side, SIDES, "side");
@@ -57,10 +57,8 @@ export class FaceTracker {
     const mesh = await this.#follower.follow(view, seconds);
     if (!mesh) return null;
     // After a long absence, or a cut as in a call's speaker view, it may be someone else.
-    const colours = coloursOf(view);
-    if (seconds - this.#lastSeconds > PATIENCE_SECONDS || isCut(this.#lastColours, colours))
+    if (this.#cuts.seesCut(view, seconds) || seconds - this.#lastSeconds > PATIENCE_SECONDS)
       this.#person = new Person();
-    this.#lastColours = colours;
     const lasted = clamp(seconds - this.#lastSeconds, 0, LONGEST_FRAME_SECONDS);
     this.#lastSeconds = seconds;
     const sample: Record<string, number> = this.#person.read(measure(mesh), view, lasted);
