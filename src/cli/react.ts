@@ -56,7 +56,10 @@ async function react(media: string | undefined, options: Options): Promise<void>
       remedy: "Name a recording, --signals or --words.",
     });
   }
-  await checkOutputs(outputs, [...inputs, options.rig]);
+  await checkOutputs(outputs, [...inputs, options.rig], {
+    "a table of events": options.events,
+    "a Live Link Face export": options.liveLink,
+  });
   const writeAnimations = await prepareAnimations(options);
   const play = options.to && (await prepareTargets(options.to));
 

@@ -5,11 +5,15 @@ import { annotationKindsOf } from "./read-annotations.js";
 import { trackerOf } from "./read-signals.js";
 import type { TextFile } from "./text.js";
 
-/** Names a file that a user brings, and that no command writes as its result. */
-export function sourceKindOf(file: TextFile): string | undefined {
-  if (annotationKindsOf(file).includes("words")) return "a transcript";
+export type SourceKind =
+  "a transcript" | "a table of events" | "a manifest" | "a face tracker's export" | "a Live Link Face export";
+
+/** Names a file of a kind that users bring. */
+export function sourceKindOf(file: TextFile): SourceKind | undefined {
+  const [annotations] = annotationKindsOf(file);
+  if (annotations) return annotations === "words" ? "a transcript" : "a table of events";
   if (isJson(file)) return "a face tracker's export";
   if (isManifest(file)) return "a manifest";
   const tracker = trackerOf(file);
-  return tracker && tracker !== liveLinkFace ? "a face tracker's export" : undefined;
+  return tracker && (tracker === liveLinkFace ? "a Live Link Face export" : "a face tracker's export");
 }

@@ -94,6 +94,7 @@ test.each([
 test.each([
   ["a manifest", "recording,person,face\nr,a,a.csv\n"],
   ["a face tracker's export", OPENFACE],
+  ["a table of events", "start,end,label\n1,2,nod\n"],
   ["a transcript", TRANSCRIPTS["Zoom VTT"]],
 ])("no output replaces %s", async (kind, content) => {
   writeFileSync(at("mine.csv"), content);
