@@ -33,3 +33,10 @@ export function isDrawn(root) {
   const pixels = () => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
   return until(undefined, () => new Set(pixels()).size > 20);
 }
+
+export function logs(text, listener, cause) {
+  const lines = [];
+  console.log = (line) => lines.push(line);
+  cause();
+  return until(listener, () => lines.some((line) => line.includes(text)));
+}

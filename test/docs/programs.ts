@@ -58,7 +58,8 @@ export const IN_PAGE = {
     await gestures(listener, "smile", () => mesh.morphTargetInfluences[mesh.morphTargetDictionary.Joy] > 0.2)`,
   "attachCamera(listener)": "await hears(listener) && await isDrawn(document)",
   localAudioTrack: "await hears(listener)",
-  "face.ready": 'await gestures(listener, "nod")',
+  "face.ready": `await logs("nod", listener, () => listener.trigger("nod")) &&
+    await logs("loud", listener, () => face.setAttribute("preset", "loud"))`,
   "<nodling-face":
     "await hears(await document.body.firstElementChild.ready) && await isDrawn(document.body.firstElementChild.shadowRoot)",
 };

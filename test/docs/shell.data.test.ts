@@ -69,7 +69,7 @@ test.for(PAGES.filter((page) => blocksOf(page, "sh").length > 0))(
 );
 
 test("the check would fail where a command does", async () => {
-  await expect(
-    runPage("docs/model-card.md", [], { after: "nodling inspect absent; true" }),
-  ).rejects.toThrow();
+  await expect(runPage("docs/model-card.md", [], { after: "nodling inspect absent; true" })).rejects.toThrow(
+    "nodling: absent",
+  );
 });
