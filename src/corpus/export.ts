@@ -6,7 +6,7 @@ import { channelCell } from "../formats/signals-csv.js";
 import { type Cell, csvChunks, csvRows, rounded } from "../formats/table/write.js";
 import { timeCell } from "../formats/times.js";
 import { smileGrade } from "./events/face-events.js";
-import type { PersonInfo, Recording, Track } from "./recording.js";
+import { IMPORT_SOURCE, type PersonInfo, type Recording, type Track } from "./recording.js";
 import { knownSeconds } from "./spans.js";
 
 type RowsOf = (track: Track, person: PersonInfo, recording: Recording) => Iterable<Cell[]>;
@@ -106,12 +106,9 @@ export async function eventsAsElan(recording: Recording): Promise<Iterable<strin
         end: Math.min(end, events[index + 1]?.start ?? end),
         text: intensity === undefined ? label : `${label} ${intensity.toFixed(2)}`,
       }));
-      return {
-        name: `${id} ${label}`,
-        speaker: id,
-        isDetected: Boolean(tracks[person].annotated?.[label]),
-        annotations,
-      };
+      // In an import, only a detector's labels are known for part of the time.
+      const isDetected = recording.source === IMPORT_SOURCE && Boolean(tracks[person].annotated?.[label]);
+      return { name: `${id} ${label}`, speaker: id, isDetected, annotations };
     }),
   );
   return elanDocument(tiers);

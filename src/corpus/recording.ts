@@ -88,6 +88,9 @@ export interface Recording extends RecordingInfo {
   readAudio(person: number, span: Span): Promise<Float32Array | undefined>;
 }
 
+/** The `source` of every imported recording, so that a person is the same from one import to the next. */
+export const IMPORT_SOURCE = "import";
+
 export const AUDIO_RATE_HZ = 16_000;
 
 export interface PersonData extends Track, Pick<PersonInfo, "id" | "sex" | "labels" | "wordsInterpolated"> {

@@ -27,9 +27,10 @@ export async function wrongPartner(
   const needed = Object.keys(partner.signals.channels);
   const hasChannels = (channels: string[]): boolean => needed.every((name) => channels.includes(name));
   const others = pool.filter(
-    ({ source, id, people }) =>
+    ({ source, id, signalsHash, people }) =>
       source === recording.source &&
       id !== recording.id &&
+      !(signalsHash && signalsHash === recording.signalsHash) &&
       people.some(({ channels }) => hasChannels(channels)),
   );
   const strangers = others.filter(({ group }) => group !== recording.group);

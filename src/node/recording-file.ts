@@ -90,8 +90,14 @@ export async function openRecordingFile(path: string): Promise<Recording> {
 }
 
 /** From the columns' lengths and checksums, whichever person comes first. */
-function signalsHashOf({ blocks }: Index): string | undefined {
-  const people = blocks.map(({ columns }) => columns.map(([, ...content]) => content).join());
+function signalsHashOf({ info, blocks }: Index): string | undefined {
+  const people = blocks.map(({ columns }, person) =>
+    columns
+      // Adding a transcript adds `speaking`, so that counts only where there is nothing else.
+      .filter((_, column) => columns.length === 1 || info.people[person].channels[column] !== "speaking")
+      .map(([, ...content]) => content)
+      .join(),
+  );
   return people.some(Boolean) ? digest([JSON.stringify(people.sort())]) : undefined;
 }
 

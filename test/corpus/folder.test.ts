@@ -1,8 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Random } from "../../src/core/random.js";
+import { readDyads } from "../../src/corpus/dyads.js";
 import { dataHash } from "../../src/corpus/hash.js";
 import { groupRecordings } from "../../src/corpus/splits.js";
+import { wrongPartner } from "../../src/corpus/wrong-partner.js";
 import { addRecording, openCorpus, prepareCorpus, writeCorpus } from "../../src/node/corpus-folder.js";
 import { scratchFolder } from "../support/cli.js";
 import { person, recording } from "./examples.js";
@@ -131,13 +134,19 @@ test("the draft of a killed writer is ignored, and removed once it is old", asyn
 
 test("a copy of a recording under other names cannot be split from it", async () => {
   const named = (id, level) => {
-    const data = example(id, level);
+    const data = example(id);
+    data.people[0].signals.channels.headYaw[0] = level;
     return { ...data, people: data.people.map((one) => ({ ...one, id: `${id} ${one.id}` })) };
   };
   const copy = named("copy", 1);
   copy.people.reverse();
+  delete copy.people[1].signals.channels.speaking;
   // The third shares one person's signals, as where everyone answers the same video.
   await writeCorpus(join(scratch, "copies"), [named("first", 1), copy, named("other", 0)]);
   const groups = groupRecordings(await openCorpus(join(scratch, "copies")));
   expect(groups.map((group) => group.map(({ id }) => id))).toEqual([["copy", "first"], ["other"]]);
+
+  const [first, dyad] = [groups[0][1], (await readDyads(groups[0][1]))[1]];
+  const wrong = await wrongPartner(dyad, [first, { ...first, id: "copy", group: "copy" }], new Random(0));
+  expect(wrong.signals.channels.headYaw[0]).toBe(12.5);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { openCorpus } from "../../src/node/corpus-folder.js";
@@ -204,6 +204,7 @@ test("a file that is added later joins its recording, unless that was corrected"
 
 test.each([
   ["101A 101B", ["101-A", "101-B"], undefined],
+  ["d_1A d_1B d_2A d_2B", ["d_1-A", "d_1-B", "d_2-A", "d_2-B"], undefined],
   ["1_ann 1_bob 2_ann 2_bob", ["1-ann", "1-bob", "2-ann", "2-bob"], /"ann", "bob" are taken as roles/],
   ["1_ann 1_bob 2_ann 2_cy", ["ann", "bob", "ann", "cy"], /"ann" is taken as one person/],
 ])("the files %s are paired, and any guess is told", async (names, people, guess) => {
@@ -214,6 +215,15 @@ test.each([
   expect(warnings.slice(0, -1)).toEqual(guess ? [expect.stringMatching(guess)] : []);
 });
 
+test("folders that are imported at once each get their own manifest", async () => {
+  const folder = folderOf(
+    Object.fromEntries(["x/1_A", "x/1_B", "y/2_A", "y/2_B"].map((name) => [`${name}.csv`, face(30)])),
+  );
+  const results = await Promise.all(["x", "y"].map((name) => importFrom(folder, name)));
+  expect(results).toMatchObject([[{ recording: "1" }], [{ recording: "2" }]]);
+  expect(readdirSync(folder).filter((name) => name.startsWith("corpus.manifest"))).toHaveLength(2);
+});
+
 test("a wrong guess that nobody corrected gives way to a better one", async () => {
   const folder = folderOf({ "in/1_A.csv": face(30) });
   expect(await importFrom(folder, "in")).toMatchObject([{ status: "failed" }]);
@@ -221,11 +231,46 @@ test("a wrong guess that nobody corrected gives way to a better one", async () =
   expect(await importFrom(folder, "in")).toMatchObject([{ recording: "1", status: "imported" }]);
 });
 
-test("one person at two times is not taken for a conversation", async () => {
-  const folder = folderOf({ "in/P01_pre.csv": face(30), "in/P01_post.csv": face(25) });
-  const failed = { error: expect.stringContaining("write a manifest") };
-  expect(await importFrom(folder, "in")).toMatchObject([failed, failed]);
+test("corrections and deletions outlast later manifests", async () => {
+  const folder = folderOf({});
+  const add = (id) => {
+    mkdirSync(join(folder, "in"), { recursive: true });
+    for (const who of "AB") writeFileSync(join(folder, "in", `${id}_${who}.csv`), face(30));
+  };
+  const at = (suffix) => join(folder, `corpus.manifest${suffix}.csv`);
+  const edit = (suffix, from, to) =>
+    writeFileSync(at(suffix), readFileSync(at(suffix), "utf8").replace(from, to));
+  const imported = async () => {
+    const names = (await importFrom(folder, "in", { force: true })).map(({ recording }) => recording);
+    const recordings = (await openCorpus(join(folder, "corpus"))).filter(({ id }) => names.includes(id));
+    return recordings.map(({ people }) => people[0].id).join();
+  };
+  for (const id of "123") add(id);
+  await imported();
+  edit("", "1-A", "Ann");
+  edit("", /^3,.*\r?\n/gm, "");
+  add("4");
+  expect(await imported()).toBe("Ann,2-A,4-A");
+  edit("-2", "Ann", "Anna");
+  // Later, in the earlier manifest: one correction, and a slip in a row that is superseded.
+  edit("", "2-A", "Cy");
+  edit("", "Ann,,", "Ann,,middle");
+  utimesSync(at(""), Date.now() / 1000 + 9, Date.now() / 1000 + 9);
+  expect(await imported()).toBe("Anna,Cy,4-A");
+  rmSync(at(""));
+  expect(await imported()).toBe("Anna,Cy,4-A");
 });
+
+test.each(["pre post", "pretest posttest", "ses-1 ses-2", "day_1 day_2"])(
+  "%s is not taken for a conversation",
+  async (times) => {
+    const folder = folderOf(
+      Object.fromEntries(times.split(" ").map((time) => [`in/P01_${time}.csv`, face(30)])),
+    );
+    const failed = { error: expect.stringContaining("write a manifest") };
+    expect(await importFrom(folder, "in")).toMatchObject([failed, failed]);
+  },
+);
 
 test("a trip through ELAN changes only what was corrected, and a lost face stays unknown", async () => {
   const lost = face(30)

@@ -18,7 +18,7 @@ const PLAUSIBLE_SMILE_SECONDS = { shortest: 0.1, longest: 15 };
 
 /**
  * Adds the smiles, nods, blinks and vocal backchannels that the signals show, and marks every event as a
- * listener's or not. A label that a person already has is left as given, but given smiles are checked.
+ * listener's or not. A label that a person already has keeps its given events, and given smiles are checked.
  */
 export function detectEvents(data: RecordingData): RecordingData {
   const speech = findTurns(data.people, data.rateHz);

@@ -1,8 +1,8 @@
 import { NodlingError } from "../../core/errors.js";
+import { IMPORT_SOURCE } from "../../corpus/recording.js";
 import { quoted } from "../../formats/text.js";
 import { holdsCorpus, openCorpus, prepareCorpus } from "../corpus-folder.js";
 import type { ImportedRecording } from "./import-corpus.js";
-import { IMPORT_SOURCE } from "./sources.js";
 
 /** The corpus that an import adds to. A new one comes to be with its first recording. */
 export interface Destination {

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
 import { detectEvents } from "../../corpus/events/detect.js";
+import { IMPORT_SOURCE } from "../../corpus/recording.js";
 import { LEARN2SMILE_FILES, LEARN2SMILE_FPS, readLearn2Smile } from "../../formats/faces/learn2smile.js";
 import { SOLVED_POSE_NOTE, withPoseFromLandmarks } from "../../formats/faces/pose-from-landmarks.js";
 import { openNpy } from "../../formats/npy.js";
@@ -9,7 +10,7 @@ import { readBytes } from "../files.js";
 import type { Destination } from "./destination.js";
 import type { ImportedRecording, ImportOptions } from "./import-corpus.js";
 import { isInShard } from "./shard.js";
-import { fileFingerprint, IMPORT_SOURCE, keyOf } from "./sources.js";
+import { fileFingerprint, keyOf } from "./sources.js";
 
 /** The release names no people, but neighbouring sequences may come from one video, so they share a group. */
 const GROUP_COUNT = 20;

@@ -4,14 +4,14 @@ import { evenTimes, lastTime, MAX_RECORDING_SECONDS, type Signals } from "../../
 import { detectEvents } from "../../corpus/events/detect.js";
 import { commonRateHz, resampled, withHeadCentred } from "../../corpus/import/clock.js";
 import { assignMixedSpeech, removeCrossTalk } from "../../corpus/import/separate-speech.js";
-import type { PersonData } from "../../corpus/recording.js";
+import { IMPORT_SOURCE, type PersonData } from "../../corpus/recording.js";
 import { mergeSpans, spansToColumn } from "../../corpus/spans.js";
 import { fallbackNote } from "../../formats/faces/sightings.js";
 import { checkSize } from "../../formats/growing-columns.js";
 import { badInput, type OnWarning, quoted } from "../../formats/text.js";
 import { addRecording } from "../corpus-folder.js";
 import { type PersonSettings, type PersonSources, type ReadPerson, readPerson } from "./read-person.js";
-import { IMPORT_SOURCE, inRow, keyOf, voiceFile } from "./sources.js";
+import { inRow, keyOf, voiceFile } from "./sources.js";
 
 export interface RecordingJob extends PersonSettings {
   corpus: string;

@@ -16,11 +16,9 @@ import { isShared, voiceFile } from "./sources.js";
 const SUFFIX = /([_. -](video|audio|face|openface|signals|words|transcript|events|mix|both|stereo))+$/i;
 /** A label that many different people wear. */
 const ROLE = /^([a-z]|(p|s|person|speaker|spk|ch|cam)?[_ ]?0?\d|left|right|speaker|listener)$/i;
-/** Two files that differ in this are one person's, at two times. */
+/** Two files whose names differ in this are one person's, at two times. */
 const OCCASION =
-  /^(pre|post|before|after|baseline|follow-?up|(session|day|week|visit|part|take|run|trial|t)[ -]?\d+)$/i;
-/** Where a stem parts into recording and person, best first. */
-const PARTINGS = [/^(.+)[_/](.+)$/, /^(.+)[ .-](.+)$/, /^(.*\d)([a-z])$/i];
+  /[^a-z]((pre|post)(-?test)?|before|after|baseline|follow-?up|(ses|session|day|week|visit|part|take|run|trial|t)[_ -]?\d+)$/i;
 
 interface Found {
   path: string;
@@ -119,29 +117,34 @@ async function columnsFor(path: string, onWarning?: OnWarning): Promise<FileColu
 
 type Owned = Found & { person?: string };
 
+function atSeparator(stem: string): string[] {
+  const parts = /^(.+)[_/](.+)$/.exec(stem) ?? /^(.+)[ .-](.+)$/.exec(stem) ?? [];
+  return parts.slice(1).map((part) => part.replace(/^[ _-]+|[ _-]+$/g, "") || part);
+}
+
+/** As in `101A`. */
+function atLastLetter(stem: string): string[] {
+  return /^(.*\d)([a-z])$/i.exec(stem)?.slice(1) ?? [];
+}
+
 function groupByRecording(found: readonly Found[]): Map<string, Owned[]> {
-  const split = (stem: string): string[] => {
-    const parts = PARTINGS.map((parting) => parting.exec(stem)).find(Boolean) ?? [];
-    return parts.slice(1).map((part) => part.replace(/^[ _-]+|[ _-]+$/g, "") || part);
-  };
-  const partCounts = new Map<string, number>();
-  for (const stem of new Set(found.map(({ stem }) => stem))) {
-    const [whole] = split(stem);
-    partCounts.set(whole, (partCounts.get(whole) ?? 0) + 1);
-  }
+  const stems = [...new Set(found.map(({ stem }) => stem))];
+  const partners = [atSeparator, atLastLetter].map((split) => ({
+    split,
+    byWhole: Map.groupBy(stems, (stem) => split(stem)[0]),
+  }));
+  const partsOf = (stem: string): string[] =>
+    partners.flatMap(({ split, byWhole }) => {
+      const [recording, person] = split(stem);
+      // `dyad_1.mp4` and `dyad_2.mp4` are two recordings, but `d1_1.mp4` and `d1_2.mp4` are two people.
+      const isNumbering = /^\d+$/.test(person) && !/\d/.test(recording);
+      const isOnePerson = person !== undefined && byWhole.get(recording)?.length === 2 && !byWhole.has(stem);
+      return isOnePerson && !isNumbering && !OCCASION.test(stem) ? [recording, person] : [];
+    });
   const recordings = new Map<string, Owned[]>();
   for (const file of found) {
-    const [recording, person] = split(file.stem);
-    // `dyad_1.mp4` and `dyad_2.mp4` are two recordings, but `d1_1.mp4` and `d1_2.mp4` are two people.
-    const isNumbering = /^\d+$/.test(person) && !/\d/.test(recording);
-    const isOnePerson =
-      person !== undefined &&
-      partCounts.get(recording) === 2 &&
-      !partCounts.has(file.stem) &&
-      !isNumbering &&
-      !OCCASION.test(person);
-    const key = isOnePerson ? recording : file.stem;
-    recordings.getOrInsert(key, []).push(isOnePerson ? { ...file, person } : file);
+    const [recording = file.stem, person] = partsOf(file.stem);
+    recordings.getOrInsert(recording, []).push({ ...file, person });
   }
   return recordings;
 }

@@ -1,13 +1,27 @@
 // The inferred manifests beside a corpus. A hidden twin of each holds the bare guess, by which corrections show.
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { FILE_COLUMNS, type ManifestRow, manifestCsv } from "../../formats/manifest.js";
+import { FILE_COLUMNS, type ManifestEntry, type ManifestRow, manifestCsv } from "../../formats/manifest.js";
 import { listed, type OnWarning } from "../../formats/text.js";
-import { readBytes, writeAtomically } from "../files.js";
+import { fileError, readBytes, writeAtomically } from "../files.js";
 import { readManifestFile, withPaths } from "./manifest-file.js";
 
 function pathOf(corpus: string, number: number): string {
   return relative(".", `${resolve(corpus)}.manifest${number > 1 ? `-${number}` : ""}.csv`);
+}
+
+function numberOf(path: string): number {
+  return Number(/-(\d+)\.csv$/.exec(path)?.[1] ?? 1);
+}
+
+/** Oldest first. */
+function manifestsBeside(corpus: string): string[] {
+  const folder = dirname(resolve(corpus));
+  const numbers = (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => name === basename(pathOf(corpus, numberOf(name))))
+    .map(numberOf);
+  return numbers.sort((a, b) => a - b).map((number) => pathOf(corpus, number));
 }
 
 function twinOf(path: string): string {
@@ -23,48 +37,72 @@ export async function writeInferred(
   const corrections = await correctionsByFile(corpus);
   const rows = new Set(
     recordingsIn(guessed).flatMap((own) => {
-      const corrected = [...filesOf(own)].flatMap((file) => corrections.get(file) ?? []);
-      return corrected.length > 0 ? corrected : own;
+      const found = [...filesOf(own)].flatMap((file) => corrections.get(file) ?? []);
+      const entries = found.flatMap((correction) => correction.entries);
+      for (const { error } of entries) if (error) throw error;
+      return found.length > 0 ? rowsOf(entries) : own;
     }),
   );
   const text = textOf([...rows], corpus);
-  for (let number = 1; ; number++) {
-    const path = pathOf(corpus, number);
-    if (!existsSync(path)) {
-      await writeAtomically(twinOf(path), textOf(guessed, corpus));
-      await writeAtomically(path, text);
-    }
-    if (!Buffer.from(text).equals(await readBytes(path))) continue;
-    const leftOut = [...filesOf(guessed).difference(filesOf([...rows]))].map((file) => basename(file));
-    if (leftOut.length > 0)
-      onWarning?.(
-        `${path}: Your corrected rows do not name ${listed(leftOut)}. To import those, add them there.`,
-      );
-    return path;
-  }
+  const newest = manifestsBeside(corpus).at(-1);
+  const isCurrent = newest !== undefined && Buffer.from(text).equals(await readBytes(newest));
+  const path = isCurrent
+    ? newest
+    : await claimPath(corpus, newest ? numberOf(newest) + 1 : 1, textOf(guessed, corpus));
+  if (!isCurrent) await writeAtomically(path, text);
+  const leftOut = [...filesOf(guessed).difference(filesOf([...rows]))].map((file) => basename(file));
+  if (leftOut.length > 0)
+    onWarning?.(
+      `${path}: Your corrected rows do not name ${listed(leftOut)}. To import those, add them there.`,
+    );
+  return path;
 }
 
-/** For each file, the rows of its recordings, if those differ from the guess in the newest manifest that has it. */
-async function correctionsByFile(corpus: string): Promise<Map<string, ManifestRow[]>> {
-  const paths: string[] = [];
-  while (existsSync(pathOf(corpus, paths.length + 1))) paths.push(pathOf(corpus, paths.length + 1));
-  const corrections = new Map<string, ManifestRow[]>();
-  for (const path of paths.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs)) {
-    const guesses = existsSync(twinOf(path)) ? recordingsIn(await rowsIn(twinOf(path))) : [];
-    const untouched = new Set(guesses.map((rows) => textOf(rows, corpus)));
-    const recordings = recordingsIn(await rowsIn(path));
-    for (const file of filesOf(recordings.flat())) corrections.set(file, []);
-    for (const rows of recordings.filter((rows) => !untouched.has(textOf(rows, corpus))))
-      for (const file of filesOf(rows)) corrections.get(file)?.push(...rows);
+/** Whoever writes a twin has its number, since imports of other folders may run at the same time. */
+async function claimPath(corpus: string, number: number, guess: string): Promise<string> {
+  const path = pathOf(corpus, number);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(twinOf(path), guess, { flag: "wx" });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EEXIST" || !existsSync(twinOf(path)))
+      throw fileError(error, path);
+  }
+  return Buffer.from(guess).equals(await readBytes(twinOf(path)))
+    ? path
+    : claimPath(corpus, number + 1, guess);
+}
+
+/** What became of a file's recordings. No entries: the user took the file out. */
+interface Correction {
+  entries: ManifestEntry[];
+  editedMs: number;
+}
+
+/** A later manifest carries an earlier one's corrections, so it overrules that one. */
+async function correctionsByFile(corpus: string): Promise<Map<string, Correction>> {
+  const corrections = new Map<string, Correction>();
+  for (const path of manifestsBeside(corpus)) {
+    const editedMs = statSync(path).mtimeMs;
+    const guesses = existsSync(twinOf(path)) ? rowsOf(await readManifestFile(twinOf(path))) : [];
+    const untouched = new Set(recordingsIn(guesses).map((rows) => textOf(rows, corpus)));
+    const own = new Map([...filesOf(guesses)].map((file): [string, ManifestEntry[]] => [file, []]));
+    for (const entries of Map.groupBy(await readManifestFile(path), ({ row }) => row.recording).values()) {
+      const isUntouched = untouched.has(textOf(rowsOf(entries), corpus));
+      for (const file of filesOf(rowsOf(entries))) {
+        if (!isUntouched) own.getOrInsert(file, []).push(...entries);
+        else if (own.get(file)?.length === 0) own.delete(file);
+        // Unless the earlier one was corrected since.
+        if (isUntouched && (corrections.get(file)?.editedMs ?? 0) <= editedMs) corrections.delete(file);
+      }
+    }
+    for (const [file, entries] of own) corrections.set(file, { entries, editedMs });
   }
   return corrections;
 }
 
-async function rowsIn(path: string): Promise<ManifestRow[]> {
-  return (await readManifestFile(path)).map(({ row, error }) => {
-    if (error) throw error;
-    return row;
-  });
+function rowsOf(entries: readonly ManifestEntry[]): ManifestRow[] {
+  return entries.map(({ row }) => row);
 }
 
 function recordingsIn(rows: readonly ManifestRow[]): ManifestRow[][] {

@@ -14,9 +14,6 @@ import { badInput, quoted } from "../../formats/text.js";
 import { isVideoName } from "../file-kinds.js";
 import { fileError } from "../files.js";
 
-/** The `source` of every imported recording, so that a person is the same from one import to the next. */
-export const IMPORT_SOURCE = "import";
-
 /** Names the manifest's row in a failure of the file that the row names. */
 export async function inRow<T>(place: string, work: () => Promise<T>): Promise<T> {
   try {
